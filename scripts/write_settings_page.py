@@ -8,7 +8,7 @@ from corrag.settings import Settings
 
 INTRODUCTION = """# Settings
 
-Each setting is an environment variable, read when `corrag up` starts. The first seven can also be
+Each setting is an environment variable, read when `corrag up` starts. The first nine can also be
 set for one question, as [`options`](api.md#answers). Client commands use the stack in `--data-dir`,
 or the one at `CORRAG_URL` with `CORRAG_API_KEY`.
 

@@ -12,7 +12,7 @@ import typer
 from corrag.client import Client
 from corrag.schemas import Metadata
 from corrag.settings import load_settings
-from corrag_cli import files
+from corrag_cli import files, keys, parked
 from corrag_cli.common import (
     DEFAULT_COLLECTION,
     AsJson,
@@ -150,6 +150,8 @@ def delete(
 
 
 app.command("eval")(eval_command)
+app.add_typer(keys.app, name="keys")
+app.add_typer(parked.app, name="parked")
 
 
 def show_samples(client: Client) -> None:

@@ -51,6 +51,7 @@ def _delivered(turn: Round, decision: Finish) -> Answer:
         parts=review.parts,
         reason=" ".join(reasons) or None,
         notices=notices,
+        facts_used=review.facts,
         citations=sorted(citations.values(), key=lambda one: -one.score),
     )
 

@@ -16,7 +16,8 @@ from corrag.worker import Worker
 _REDRIVES = Counter("corrag_redrives", "Jobs started again after a fault.", ["kind"])
 _MOST_ATTEMPTS = 8
 _FIRST_TASK: dict[str, Route[Any]] = {
-    "ask": routes.PLAN,  # not the cache: an overdue look-up is a miss
+    "ask": routes.RECALL,
+    "erase": routes.ERASE,
     "upload": routes.PARSE,
     "search": routes.SEARCH,
     "verify": routes.VERIFY,

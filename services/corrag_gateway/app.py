@@ -11,7 +11,7 @@ from corrag.bus import alive_key
 from corrag.errors import Unavailable
 from corrag.routes import WORKERS
 from corrag.settings import Settings
-from corrag_gateway import documents, jobs, problems, questions, tables
+from corrag_gateway import documents, graph, jobs, keys, memory, parked, problems, questions, tables
 from corrag_gateway.backend import Backend, Services
 from corrag_gateway.guard import Guard
 
@@ -58,7 +58,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.backend = Backend(settings)
     problems.install(app)
     app.add_middleware(Guard, settings)
-    for module in (questions, documents, tables, jobs):
+    for module in (questions, memory, graph, documents, tables, jobs, parked, keys):
         app.include_router(module.router, prefix="/v1")
     app.include_router(probes)
     return app

@@ -8,85 +8,74 @@ from fastapi import APIRouter, Query, Response
 from fastapi.concurrency import run_in_threadpool
 
 from corrag import routes, schemas
-from corrag.editions import selection
 from corrag.errors import InvalidInput, Withdrawn
-from corrag.messages import Ask, Scope, Search, Verify
+from corrag.messages import Ask, Search, Verify
 from corrag.routes import M, Route
 from corrag.store import jobs
+from corrag_gateway.access import Asker, Caller
 from corrag_gateway.backend import Backend, Services
 from corrag_gateway.choices import resume_clarified
-from corrag_gateway.guard import Tenant
 from corrag_gateway.jobs import accepted
 
 router = APIRouter(tags=["questions"])
-
-_CACHE_LEASE_SECONDS = 1.0
 
 
 @router.post("/ask", response_model=schemas.Answer, responses={202: {"model": schemas.Job}})
 async def ask(
     request: schemas.AskRequest,
-    tenant: Tenant,
+    caller: Asker,
     backend: Services,
     wait: Annotated[bool, Query(description="False: return a job to poll or follow.")] = True,
 ) -> Response:
     """Answer a question from a collection, or say why it has no answer."""
     while True:
-        job_id = await run_in_threadpool(submit_question, backend, tenant, request)
+        job_id = await run_in_threadpool(submit_question, backend, caller, request)
         if not wait:
-            return await accepted(backend, tenant, job_id)
+            return await accepted(backend, caller.tenant, job_id)
         with contextlib.suppress(Withdrawn):  # a source went just as the answer was ready
-            return _json((await backend.wait(tenant, job_id)).result)
+            return _json((await backend.wait(caller.tenant, job_id)).result)
 
 
 @router.post("/search", response_model=schemas.SearchResult)
-async def search(request: schemas.SearchRequest, tenant: Tenant, backend: Services) -> Response:
+async def search(request: schemas.SearchRequest, caller: Asker, backend: Services) -> Response:
     """The passages that fit a query best."""
-    scope = await run_in_threadpool(_scope, backend, tenant, request.collection, request.filter)
+    scope = await run_in_threadpool(caller.scope, backend, request.collection, request.filter)
     message = Search(scope=scope, query=request.query, k=request.k)
-    return await _call(backend, tenant, "search", message, routes.SEARCH)
+    return await call(backend, caller.tenant, "search", message, routes.SEARCH)
 
 
 @router.post("/verify", response_model=schemas.Verification)
-async def verify(request: schemas.VerifyRequest, tenant: Tenant, backend: Services) -> Response:
+async def verify(request: schemas.VerifyRequest, caller: Asker, backend: Services) -> Response:
     """Check each sentence of an answer against the evidence given."""
-    return await _call(backend, tenant, "verify", Verify(request=request), routes.VERIFY)
+    return await call(backend, caller.tenant, "verify", Verify(request=request), routes.VERIFY)
 
 
-def submit_question(backend: Backend, tenant: str, request: schemas.AskRequest) -> str:
+def submit_question(backend: Backend, caller: Caller, request: schemas.AskRequest) -> str:
     policy = backend.settings.policy(request.options)
     if backend.settings.llm_model is None and (policy.scorer == "judge" or not policy.retrieval):
         raise InvalidInput("These options need a language model. Set CORRAG_LLM_MODEL.")
     message = Ask(
         question=request.question,
-        scope=_scope(backend, tenant, request.collection, request.filter),
+        scope=caller.scope(backend, request.collection, request.filter),
         policy=policy,
-        user_id=request.user_id,
+        user_id=caller.user(request.user_id),
+        owner=caller.owner(request.user_id),
         conversation_id=request.conversation_id or uuid.uuid4().hex,
         choice=request.choice,
     )
     if request.conversation_id:
-        message = resume_clarified(message, backend.jobs.latest(tenant, request.conversation_id))
-    cached = policy.cache and policy.checked
-    lease = _CACHE_LEASE_SECONDS if cached else jobs.LEASE_SECONDS
+        last = backend.jobs.latest(caller.tenant, message.owner, request.conversation_id)
+        message = resume_clarified(message, last)
+    whose = message.model_dump(include={"user_id", "owner", "conversation_id"})
+    whose["collection_id"] = message.scope.collection_id
     timeout = backend.settings.question_timeout
     with backend.database.write() as connection:
-        message = jobs.create(
-            connection, tenant, "ask", message, timeout, lease, message.conversation_id
-        )
-    backend.dispatch(message, *[routes.LOOK_UP] * cached, routes.PLAN)
+        message = jobs.create(connection, caller.tenant, "ask", message, timeout, **whose)
+    backend.dispatch(message, routes.RECALL)
     return message.job_id
 
 
-def _scope(backend: Backend, tenant: str, name: str, wanted: schemas.Metadata) -> Scope:
-    selection(wanted)  # a bad filter is refused here, before there is a job
-    collection = backend.collections.get(tenant, name)
-    return Scope(
-        tenant=tenant, collection_id=collection.id, version=collection.version, filter=wanted
-    )
-
-
-async def _call(
+async def call(
     backend: Backend, tenant: str, kind: jobs.Kind, message: M, route: Route[M]
 ) -> Response:
     """One task's result. Nobody can come back for it, so its job is not kept."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from corrag.messages import Evidence
+from corrag.messages import Context, Evidence
 from corrag.schemas import Rejection
 from corrag.text.language import language_of
 
@@ -26,10 +26,19 @@ _MARKUP = re.compile(r"<(?=\s*[/|]|[A-Za-z｜<])|\[(?=/?INST\])")
 
 
 def answer_prompt(
-    question: str, evidence: Sequence[Evidence], rejected: Sequence[Rejection]
+    question: str,
+    evidence: Sequence[Evidence],
+    rejected: Sequence[Rejection],
+    context: Context | None = None,
 ) -> list[Chat]:
     rules = (_ANSWER if evidence else _ALONE).format(language=_LANGUAGES[language_of(question)])
     blocks = _sources(evidence)
+    if context and context.history:
+        blocks.append(_tagged("conversation", context.history))
+    if context and context.facts:
+        rules += " Say what the sources say about the person's circumstances."
+        known = (f"{one.slot}: {one.value}" for one in context.facts)
+        blocks.append(_tagged("person", "\n".join(known)))
     if rejected:
         rules += " The rejected claims failed a check against the sources: do not repeat them."
         blocks += [_tagged("rejected", f"{one.claim} ({one.why})") for one in rejected]

@@ -26,7 +26,7 @@ class Writer:
         turn.quotes = choose_quotes(turn.usable)
         if turn.use_model and not turn.model_failed:
             self._bus.emit(turn.job_id, "writing", round=turn.number)
-            chat = answer_prompt(turn.ask.question, turn.sources, turn.rejected)
+            chat = answer_prompt(turn.ask.question, turn.sources, turn.rejected, turn.ask.context)
             reply = self._ask(turn, chat)
             turn.draft = _whole_sentences(turn, reply) if reply else None
         return turn

@@ -30,7 +30,7 @@ def unchecked(turn: Round, weights: tuple[float, float, float]) -> Review:
     score = 0.0
     if turn.ask.policy.scorer == "heuristic":
         length = len(" ".join(one.text for one in accepted))
-        score = heuristic(length, bool(turn.evidence), has_profile=False, weights=weights)
+        score = heuristic(length, bool(turn.evidence), bool(turn.ask.context.profile), weights)
     return Review(score=score, rest=score, accepted=accepted)
 
 

@@ -6,6 +6,7 @@ from corrag import routes
 from corrag.messages import Review, Round, Verify
 from corrag.worker import Worker
 from corrag_refine.checking import Checker, Source, verification
+from corrag_refine.personal import with_profile
 from corrag_refine.review import review_draft, review_quotes
 from corrag_refine.scorers import judged, unchecked
 
@@ -24,10 +25,11 @@ class Refiner:
             return turn
         self._worker.bus.emit(turn.job_id, "checking", round=turn.number)
         review = review_quotes(turn) if turn.draft is None else self._check(turn, turn.draft)
+        review = with_profile(turn, review)
         if policy.scorer == "judge":
             review = judged(review, turn.verdict)
         elif turn.draft is not None:
-            turn.fallback = review_quotes(turn)
+            turn.fallback = with_profile(turn, review_quotes(turn))
         turn.review = review
         _REJECTED.inc(len(review.rejected))
         return turn

@@ -145,7 +145,7 @@ class Backlog:
         wanted = passages.c.revision_id.in_(revision_ids), passages.c.stage == stage
         batch = select(passages).where(*wanted).order_by(passages.c.revision_id.desc())
         rows = batch.limit(limit).subquery()
-        owner = revisions.c["collection_id", "document_id", "title", "metadata"]
+        owner = revisions.c["collection_id", "document_id", "title", "metadata", "routes"]
         query = select(rows, *owner).join(revisions, revisions.c.id == rows.c.revision_id)
         with self._database.read() as connection:
             return list(connection.execute(query))

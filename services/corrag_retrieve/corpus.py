@@ -1,5 +1,6 @@
 """One collection as a request may see it: its passages in force, and its vocabulary."""
 
+import copy
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import date
@@ -8,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import func, select
 
-from corrag.editions import Edition, out_of_force, selection
+from corrag.editions import Edition, labels_of, out_of_force, route_labels, selection
 from corrag.messages import Evidence, Scope
 from corrag.store.collections import LIVE
 from corrag.store.database import Database
@@ -26,7 +27,7 @@ class Stored:
 
 class Corpus:
     def __init__(self, database: Database, scope: Scope) -> None:
-        self._database, self._scope = database, scope
+        self.database, self.scope = database, scope
         self._here = revisions.c.collection_id == scope.collection_id
         self._counts: dict[str, int] = {}
         self._nearby: dict[int, list[Stored]] = {}
@@ -36,11 +37,34 @@ class Corpus:
 
     @cached_property
     def _where(self) -> Where:
-        wanted = selection(self._scope.filter)
+        wanted = selection(self.scope.filter)
         in_transit = select(revisions.c.id).where(revisions.c.state.in_(["parsed", "removed"]))
         hidden = {row.id for row in self._all(in_transit.where(self._here))}
         hidden |= self._out_of_force(wanted.as_of) if wanted.as_of else set()
-        return Where(self._scope.collection_id, labels=wanted.labels, hidden=sorted(hidden))
+        return Where(self.scope.collection_id, labels=wanted.labels, hidden=sorted(hidden))
+
+    def visible(self, revision_ids: Collection[int] | None = None) -> dict[int, str]:
+        """The document ids of the revisions that the request may see: of these, or of all."""
+        query = select(*revisions.c["id", "document_id", "metadata"])
+        query = query.where(self._here, revisions.c.state.in_(LIVE))
+        named = [] if revision_ids is None else [revisions.c.id.in_(revision_ids)]
+        hidden, wanted = set(self._where.hidden), [set(one) for one in self._where.labels]
+        return {
+            row.id: row.document_id
+            for row in self._all(query.where(*named))
+            if row.id not in hidden
+            and all(one & set(labels_of(row.document_id, row.metadata)) for one in wanted)
+        }
+
+    def on_route(self, route: str | None) -> "Corpus":
+        """Narrowed to the documents of that route, and those that have none."""
+        narrowed = copy.copy(self)
+        labels = [
+            *self._where.labels,
+            *([route_labels([route]) + route_labels(None)] if route else []),
+        ]
+        narrowed._where = replace(self._where, labels=labels)
+        return narrowed
 
     def passages(self, passage_ids: Collection[int]) -> dict[int, Stored]:
         """The index may lag, so SQL has the last word: a stale passage is left out here."""
@@ -66,7 +90,7 @@ class Corpus:
         keys = list(keys)
         if new := [key for key in keys if key not in self._counts]:
             query = select(*terms.c["term", "passages"]).where(terms.c.term.in_(new))
-            found = self._all(query.where(terms.c.collection_id == self._scope.collection_id))
+            found = self._all(query.where(terms.c.collection_id == self.scope.collection_id))
             self._counts |= dict.fromkeys(new, 0) | {row.term: row.passages for row in found}
         return {key: self._counts[key] for key in keys}
 
@@ -77,7 +101,7 @@ class Corpus:
     def words_like(self, word: str) -> dict[str, int]:
         """Words of about that length that share its start or its end, with their counts."""
         query = select(*terms.c["word", "passages"]).filter_by(
-            collection_id=self._scope.collection_id
+            collection_id=self.scope.collection_id
         )
         near = func.length(terms.c.word).between(len(word) - 2, len(word) + 2)
         edge = terms.c.word.startswith(word[0], autoescape=True)
@@ -119,5 +143,5 @@ class Corpus:
         ]
 
     def _all(self, query: Any) -> list[Any]:
-        with self._database.read() as connection:
+        with self.database.read() as connection:
             return list(connection.execute(query))

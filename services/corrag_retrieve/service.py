@@ -9,11 +9,13 @@ from corrag.messages import Forget, Message, Round, Search
 from corrag.schemas import SearchResult
 from corrag.store.library import Library
 from corrag.worker import Send, Worker, service_failed
-from corrag_retrieve import vocabulary
+from corrag_retrieve import describing, vocabulary
 from corrag_retrieve.analysis import Analyzer
 from corrag_retrieve.backlog import Backlog
 from corrag_retrieve.corpus import Corpus
 from corrag_retrieve.gather import gather, search_hits
+from corrag_retrieve.graph.context import graph_context
+from corrag_retrieve.hops.follow import follow_chain
 from corrag_retrieve.index import open_index
 from corrag_retrieve.indexer import Indexer
 from corrag_retrieve.models import Reranker, load_embedder
@@ -38,6 +40,9 @@ class Retriever:
             gather(turn, self._searcher, corpus)
             if corpus.has_tables() and not turn.history:
                 self._consult_tables(turn, corpus)
+            if not turn.table_answer:
+                follow_chain(turn, self._searcher, corpus)
+                turn.graph = graph_context(turn.ask.question, self._searcher, corpus)
         worth_drafting = turn.usable and not turn.repeats and not turn.table_answer
         return turn if worth_drafting else Send(turn, (routes.DECIDE,))
 
@@ -129,3 +134,4 @@ def wire(worker: Worker) -> None:
     worker.handle(routes.SEARCH, retriever.search)
     worker.handle(routes.INDEX, indexing.advance)
     worker.every(1, indexing.nudge)
+    describing.wire(worker, searcher, priority)

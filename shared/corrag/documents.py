@@ -60,5 +60,7 @@ class Document(BaseModel):
     passages: list[Passage]
     """In reading order."""
     tables: list[Table] = []
+    routes: list[str] = []
+    """The pack's routes that it serves. With none, it serves all."""
     warnings: list[str] = []
     """What could not be read, such as a page that yielded nothing."""

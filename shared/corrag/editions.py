@@ -43,6 +43,15 @@ def labels_of(document_id: str, metadata: Metadata) -> list[str]:
     return [label for group in groups.values() for label in group]
 
 
+def stated_routes(metadata: Metadata) -> list[str]:
+    return [_folded(one) for one in _fields(metadata).get("route", [])]
+
+
+def route_labels(routes: Sequence[str] | None) -> list[str]:
+    """No name in metadata is empty, so no filter can spell one of these."""
+    return [f"\nroute\n{one}" for one in routes or [""]]
+
+
 def selection(wanted: Metadata) -> Selection:
     editions = _fields(wanted).get("editions", ["current"])
     if editions not in (["current"], ["all"]):

@@ -23,6 +23,10 @@ class Unauthorized(CorragError):
     status = 401
 
 
+class Forbidden(CorragError):
+    status = 403
+
+
 class NotFound(CorragError):
     status = 404
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from corrag.messages import Ask, Forget, Message, Round, Search, Store, Verify
+from corrag.messages import Ask, Erase, Forget, Message, Round, Search, Store, Verify
 
 M = TypeVar("M", bound=Message)
 
-WORKERS = ("coordinator", "retrieve", "generate", "refine", "cache", "ingest")
+WORKERS = ("coordinator", "retrieve", "generate", "refine", "memory", "cache", "ingest")
 QUEUES = (*WORKERS, "index")
 
 
@@ -21,15 +21,20 @@ class Route(Generic[M]):
         return self.name.partition(".")[0]
 
 
+RECALL = Route("memory.recall", Ask)
+ERASE = Route("memory.erase", Erase)
 LOOK_UP = Route("cache.look_up", Ask)
 STORE = Route("cache.store", Store)
 FORGET = Route("cache.forget", Forget)
+FORGET_USER = Route("cache.forget_user", Erase)
 PLAN = Route("coordinator.plan", Ask)
 DECIDE = Route("coordinator.decide", Round)
 GATHER = Route("retrieve.gather", Round)
+ACT = Route("retrieve.act", Round)
 SEARCH = Route("retrieve.search", Search)
 INDEX = Route("index.advance", Message)
 DRAFT = Route("generate.draft", Round)
+THINK = Route("generate.think", Round)
 JUDGE = Route("generate.judge", Round)
 REVIEW = Route("refine.review", Round)
 VERIFY = Route("refine.verify", Verify)

@@ -18,6 +18,7 @@ from corrag import routes
 from corrag.bus import FINAL, Bus, alive_key, job_of, pack
 from corrag.errors import CorragError, DeadlineExceeded, Unavailable
 from corrag.messages import Ask, Message, Round
+from corrag.personal import addressed
 from corrag.routes import M, Route
 from corrag.schemas import Answer
 from corrag.settings import Settings, load_settings
@@ -79,8 +80,8 @@ class Worker:
         return finished
 
     def answer(self, job_id: str, ask: Ask, answer: Answer, sources: Collection[int]) -> bool:
-        ids = {"id": job_id, "conversation_id": ask.conversation_id, "trace_id": trace_id()}
-        if finished := self.finish(job_id, answer.model_copy(update=ids), sources):
+        ids = {"id": job_id, "trace_id": trace_id()}
+        if finished := self.finish(job_id, addressed(answer, ask).model_copy(update=ids), sources):
             _ANSWERS.labels(answer.status, answer.mode, answer.cache).inc()
         return finished
 

@@ -17,7 +17,7 @@ from corrag.store.schema import collections, job_revisions, jobs, revisions
 from corrag.telemetry import trace_context
 
 LEASE_SECONDS = 6.0
-Kind = Literal["ask", "upload", "delete", "search", "verify"]
+Kind = Literal["ask", "upload", "delete", "search", "verify", "erase"]
 M = TypeVar("M", bound=Message)
 
 
@@ -32,6 +32,9 @@ class JobRow:
     created: float
     lease: float | None
     deadline: float
+    collection_id: int | None
+    user_id: str | None
+    owner: str | None
     conversation_id: str | None
     error: dict[str, Any] | None
     message: str
@@ -53,9 +56,12 @@ def create(
     message: M,
     timeout: float,
     lease: float | None = LEASE_SECONDS,
-    conversation_id: str | None = None,
+    **whose: object,
 ) -> M:
-    """Accept a job, inside the caller's transaction. Returns the message with its first ticket."""
+    """Accept a job, inside the caller's transaction. Returns the message with its first ticket.
+
+    `whose` are further columns: the collection, user, owner and conversation.
+    """
     now = time.time()
     message = message.model_copy(update={"trace": trace_context()})
     ticket = Ticket(job_id=uuid.uuid4().hex, deadline=now + timeout)
@@ -71,7 +77,7 @@ def create(
             "created": now,
             "lease": lease and now + lease,
             "deadline": ticket.deadline,
-            "conversation_id": conversation_id,
+            **whose,
             "message": message.model_dump_json(),
         },
     )
@@ -101,8 +107,9 @@ class Jobs:
             raise NotFound("There is no such job. Finished jobs are kept for CORRAG_JOB_DAYS days.")
         return job
 
-    def latest(self, tenant: str, conversation_id: str) -> JobRow | None:
-        return self._newest(jobs.c.conversation_id == conversation_id, jobs.c.tenant == tenant)
+    def latest(self, tenant: str, owner: str, conversation_id: str) -> JobRow | None:
+        whose = jobs.c.tenant == tenant, jobs.c.owner == owner
+        return self._newest(jobs.c.conversation_id == conversation_id, *whose)
 
     def claim(self, ticket: Ticket) -> bool:
         """Spend a ticket. False for a second copy, a replaced attempt or a finished job."""

@@ -174,7 +174,11 @@ def _complete(connection: Connection, revision_id: int, document: Document) -> N
     if rows:
         connection.execute(insert(tables), rows)
     connection.execute(update(contents).filter_by(**owner).values(text=document.text, file=None))
-    parsed = {"title": document.title, "warnings": document.warnings}
+    parsed = {
+        "title": document.title,
+        "warnings": document.warnings,
+        "routes": document.routes or None,
+    }
     _advance(connection, revision_id, state="parsed", **parsed)
 
 

@@ -1,9 +1,8 @@
-"""The SQL tables. A change here needs a migration in `migrations/versions`."""
+"""Collections, and their documents as uploaded, parsed and indexed."""
 
 from sqlalchemy import (
     JSON,
     BigInteger,
-    Boolean,
     Column,
     Date,
     Double,
@@ -11,19 +10,17 @@ from sqlalchemy import (
     Index,
     Integer,
     LargeBinary,
-    MetaData,
     Table,
     Text,
     UniqueConstraint,
 )
 
-metadata = MetaData()
-_Id = BigInteger().with_variant(Integer, "sqlite")
+from corrag.store.schema.base import Id, metadata
 
 collections = Table(
     "collections",
     metadata,
-    Column("id", _Id, primary_key=True),
+    Column("id", Id, primary_key=True),
     Column("tenant", Text, nullable=False),
     Column("name", Text, nullable=False),
     Column("pack", Text, nullable=False),
@@ -38,7 +35,7 @@ collections = Table(
 revisions = Table(
     "revisions",
     metadata,
-    Column("id", _Id, primary_key=True),
+    Column("id", Id, primary_key=True),
     Column("collection_id", ForeignKey("collections.id"), nullable=False),
     Column("document_id", Text, nullable=False),
     Column("state", Text, nullable=False),
@@ -48,6 +45,7 @@ revisions = Table(
     Column("metadata", JSON, nullable=False),
     Column("effective_date", Date),
     Column("supersedes", JSON(none_as_null=True)),
+    Column("routes", JSON(none_as_null=True)),  # null where it serves every route
     Column("warnings", JSON, nullable=False),
     Column("error", JSON(none_as_null=True)),
     Column("progress", Double, nullable=False),
@@ -68,7 +66,7 @@ contents = Table(
 passages = Table(
     "passages",
     metadata,
-    Column("id", _Id, primary_key=True),
+    Column("id", Id, primary_key=True),
     Column("revision_id", ForeignKey("revisions.id"), nullable=False),
     Column("position", Integer, nullable=False),
     Column("stage", Integer, nullable=False),  # 0: stored, 1: found by keyword, 2: embedded too
@@ -103,33 +101,3 @@ terms = Table(
 
 # The vector index that `passages.stage` speaks of.
 indexes = Table("indexes", metadata, Column("name", Text, primary_key=True))
-
-jobs = Table(
-    "jobs",
-    metadata,
-    Column("id", Text, primary_key=True),
-    Column("tenant", Text, nullable=False),
-    Column("kind", Text, nullable=False),
-    Column("state", Text, nullable=False),
-    Column("attempt", Integer, nullable=False),
-    Column("hop", Integer, nullable=False),
-    Column("created", Double, nullable=False),
-    Column("lease", Double),  # null while the indexer, which works from SQL, has the job
-    Column("deadline", Double, nullable=False),
-    Column("conversation_id", Text),
-    Column("error", JSON(none_as_null=True)),
-    Column("message", Text, nullable=False),
-    Column("result", Text),
-    Index("jobs_state", "state", "created"),
-    Index("jobs_conversation", "conversation_id", "created"),
-)
-
-# The revisions that a job adds or removes, or that its answer draws on.
-job_revisions = Table(
-    "job_revisions",
-    metadata,
-    Column("job_id", ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
-    Column("revision_id", ForeignKey("revisions.id"), primary_key=True),
-    Column("unchanged", Boolean, nullable=False),
-    Index("job_revisions_revision", "revision_id"),
-)

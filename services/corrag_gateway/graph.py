@@ -1,0 +1,5 @@
+"""The knowledge graph."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["graph"])

@@ -1,0 +1,5 @@
+"""Profiles and conversations."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["memory"])

@@ -1,0 +1,1 @@
+"""Questions whose answer lies at the end of a chain of documents."""

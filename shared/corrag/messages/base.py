@@ -1,0 +1,32 @@
+"""What every message carries."""
+
+import math
+from typing import Literal
+
+from pydantic import BaseModel
+
+
+class Ticket(BaseModel):
+    """A message's right to work on a job. Each hop spends one, so a copy finds it spent."""
+
+    job_id: str
+    attempt: int = 0
+    hop: int = 0
+    deadline: float
+
+    def next(self) -> "Ticket":
+        return self.model_copy(update={"hop": self.hop + 1})
+
+
+class Message(BaseModel):
+    version: Literal[1] = 1
+    ticket: Ticket | None = None
+    trace: dict[str, str] = {}
+
+    @property
+    def job_id(self) -> str:
+        return self.ticket.job_id if self.ticket else ""
+
+    @property
+    def deadline(self) -> float:
+        return self.ticket.deadline if self.ticket else math.inf

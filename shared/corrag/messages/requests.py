@@ -1,0 +1,35 @@
+"""The messages that start a job."""
+
+from corrag import schemas
+from corrag.messages.base import Message
+from corrag.messages.context import Context
+from corrag.messages.scope import Scope
+from corrag.settings import Policy
+
+
+class Ask(Message):
+    question: str
+    """It stands alone once it has passed memory. The job's row keeps what was typed."""
+    scope: Scope
+    policy: Policy
+    user_id: str | None = None
+    conversation_id: str
+    owner: str = ""
+    """Whose conversation it is: the user's or, where none is named, the key's."""
+    choice: str | None = None
+    context: Context = Context()
+
+
+class Search(Message):
+    scope: Scope
+    query: str
+    k: int
+
+
+class Verify(Message):
+    request: schemas.VerifyRequest
+
+
+class Erase(Message):
+    tenant: str
+    user_id: str

@@ -1,0 +1,142 @@
+"""The message that goes round the corrective loop."""
+
+from pydantic import BaseModel
+
+from corrag import schemas
+from corrag.messages.base import Message
+from corrag.messages.evidence import Evidence
+from corrag.messages.reasoning import Reasoning
+from corrag.messages.requests import Ask
+from corrag.messages.tools import Observation
+
+
+class Quote(BaseModel):
+    """One sentence of the evidence."""
+
+    passage_id: int
+    part: int
+    sentence: int
+
+
+class Statement(BaseModel):
+    """A sentence that passed the check."""
+
+    text: str
+    citations: list[schemas.Citation]
+
+
+class Review(BaseModel):
+    score: float = 0
+    rest: float = 0
+    """What the accepted sentences would score on their own."""
+    parts: schemas.ScoreParts = schemas.ScoreParts()
+    accepted: list[Statement] = []
+    rejected: list[schemas.Rejection] = []
+    open_parts: list[str] = []
+    """The parts of the question that no accepted sentence answers."""
+    facts: list[schemas.Fact] = []
+    """The facts about the person that it takes into account."""
+    disputed: bool = False
+    """Sources in force disagree, and `accepted` gives each of them."""
+
+
+class Outcome(BaseModel):
+    """What a finished round leaves behind."""
+
+    summary: schemas.Round
+    basis: list[int]
+    news: list[str]
+    """The rejected claims that no earlier round had made."""
+    review: Review | None = None
+    fallback: Review | None = None
+
+
+class Round(Message):
+    """One pass through retrieve, generate and refine, each of which fills in its fields."""
+
+    ask: Ask
+    history: list[Outcome] = []
+    other_revisions: set[int] = set()
+    """Sources that `evidence` does not show: an earlier round's, or those of related tables."""
+    query: str
+    use_model: bool
+    model_failed: bool = False
+
+    parts: list[str] = []
+    evidence: list[Evidence] = []
+    gaps: list[str] = []
+    """The question's words that the best evidence lacks."""
+    rewrites: list[str] = []
+    """Other queries that are worth a round."""
+    table_answer: schemas.Answer | None = None
+    graph: Observation = Observation()
+    """What the knowledge graph says of the things that the question names."""
+    reasoning: Reasoning | None = None
+
+    draft: str | None = None
+    """What the model wrote, if one did."""
+    quotes: list[Quote] = []
+    """The answer without a model, and the fallback with one."""
+    verdict: float | None = None
+    """The judge's rating. None where it was not asked, or its reply could not be read."""
+
+    review: Review | None = None
+    fallback: Review | None = None
+    """The review of the quotes, where a model's draft was reviewed first."""
+
+    fault: str | None = None
+    """The stage that could not do its work."""
+    notices: list[str] = []
+    usage: schemas.Usage = schemas.Usage()
+    seconds: dict[str, float] = {}
+
+    @property
+    def number(self) -> int:
+        return len(self.history) + 1
+
+    @property
+    def revision_ids(self) -> set[int]:
+        """Every revision that the answer may draw on."""
+        found = {one.revision_id for one in self.evidence}
+        return self.other_revisions | self.graph.revision_ids | found
+
+    @property
+    def usable(self) -> list[Evidence]:
+        """What an answer may rest on: evidence that passes, and what comes close behind it."""
+        policy = self.ask.policy
+        if not policy.checked:
+            return self.evidence
+        fitting = [one for one in self.evidence if not one.mismatch and one.sentences]
+        answered = {one.part for one in fitting if one.score >= policy.threshold}
+        return [
+            one for one in fitting if one.part in answered and one.score >= policy.least_evidence
+        ]
+
+    @property
+    def basis(self) -> list[int]:
+        """The passages that the round stands on or, where none is usable, that came closest."""
+        return sorted(one.passage_id for one in self.usable or self.evidence[:1])
+
+    @property
+    def repeats(self) -> bool:
+        """Whether it has the evidence of the round before, and no new feedback to give."""
+        last = self.history[-1] if self.history else None
+        return bool(last and last.basis == self.basis and last.review and not last.news)
+
+    @property
+    def sources(self) -> list[Evidence]:
+        """The usable evidence, with each passage once."""
+        return list({one.passage_id: one for one in self.usable}.values())
+
+    def source_of(self, quote: Quote) -> Evidence:
+        wanted = (quote.passage_id, quote.part)
+        return next(one for one in self.evidence if (one.passage_id, one.part) == wanted)
+
+    def quoted(self, quote: Quote) -> str:
+        return self.source_of(quote).sentence_texts()[quote.sentence]
+
+    @property
+    def rejected(self) -> list[schemas.Rejection]:
+        """Every claim that an earlier round threw out."""
+        reviews = [outcome.review for outcome in self.history if outcome.review]
+        return list({item.claim: item for one in reviews for item in one.rejected}.values())

@@ -1,0 +1,15 @@
+"""Fits an answer, fresh or cached, to the message that it answers."""
+
+from corrag.messages import Ask
+from corrag.schemas import Answer
+
+
+def addressed(answer: Answer, ask: Ask) -> Answer:
+    context = ask.context
+    personal = {
+        "text": "\n\n".join([*context.urgent, answer.text]),
+        "notices": [*context.urgent, *answer.notices],
+        "conversation_id": ask.conversation_id,
+        "resolved_question": ask.question if context.typed else None,
+    }
+    return answer.model_copy(update=personal)

@@ -1,0 +1,8 @@
+"""Keys, and what they may reach."""
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    pass

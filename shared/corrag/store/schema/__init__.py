@@ -1,0 +1,32 @@
+"""The SQL tables. A change here needs a migration in `migrations/versions`."""
+
+from corrag.store.schema import access, cache, graph, memory
+from corrag.store.schema.base import Id, metadata
+from corrag.store.schema.documents import (
+    collections,
+    contents,
+    indexes,
+    passages,
+    revisions,
+    tables,
+    terms,
+)
+from corrag.store.schema.jobs import job_revisions, jobs
+
+__all__ = [
+    "Id",
+    "access",
+    "cache",
+    "collections",
+    "contents",
+    "graph",
+    "indexes",
+    "job_revisions",
+    "jobs",
+    "memory",
+    "metadata",
+    "passages",
+    "revisions",
+    "tables",
+    "terms",
+]
