@@ -11,7 +11,7 @@ from typing import Literal
 from kiwipiepy import Kiwi
 
 from corrag.text.stemming import english_stem
-from corrag_retrieve.vocabulary import is_korean, zipf
+from corrag.text.vocabulary import is_korean, zipf
 
 Kind = Literal["name", "noun", "verb", "number", "word"]
 """Korean terms get a part of speech. Latin ones are a `word`, or a `name` by their capitals."""

@@ -4,28 +4,22 @@ import re
 from dataclasses import dataclass, replace
 
 from corrag.messages import Wanted
+from corrag.text.asking import VERB, WH, asks
+from corrag.text.chatter import without_chatter
 from corrag.text.language import language_of
 from corrag.text.qualifiers import GROUPS, qualifiers
 from corrag.text.sentences import sentences
+from corrag.text.vocabulary import rarity
 from corrag_retrieve.analysis import Analyzer, Term
-from corrag_retrieve.chatter import without_chatter
 from corrag_retrieve.intents import Intent, intent_of
 from corrag_retrieve.subjects import filled_in, for_each_subject
-from corrag_retrieve.vocabulary import rarity
 
 _MOST_PARTS, _MOST_BORROWED, _MOST_TERMS = 4, 8, 60
 _TELLING = 0.45
 """A word of the surrounding talk joins the search if it is at least this rare."""
 
-_WH = r"(?:what|which|who|when|where|why|how)\b"
-_VERB = r"(?:is|are|was|were|do|does|did|can|could|should|will|would|has|have|may|must)\b"
-_ASKS = re.compile(
-    rf"\?\W*$|^(?:{_WH}|(?:list|explain|describe|tell|show|give)\b)"
-    r"|(?:나요|까요|니까|가요|인가|는가|인지|는지|일까|주세요|줘|궁금\w*)\W*$",
-    re.I,
-)
 _NEXT_PART = re.compile(
-    rf"(?<!^when)(?<!^where)(?<!^how)(?<!^why)(?<!^who),? and (?={_WH} (?:\w+ ){{0,2}}{_VERB})"
+    rf"(?<!^when)(?<!^where)(?<!^how)(?<!^why)(?<!^who),? and (?={WH} (?:\w+ ){{0,2}}{VERB})"
     r"|(?:(?<=얼마이[고며])|(?<=얼마고)|(?<=뭐고)|(?<=(?:무엇|누구|언제|어디)이[고며])),? ",
     re.I,
 )
@@ -46,7 +40,7 @@ _KINDS: tuple[tuple[Wanted, str], ...] = (
     (
         "figure",
         r"\bhow (?:much|many|long|often|old|high|tall|far|large|big|heavy|fast)\b|몇|얼마|며칠"
-        rf"|^(?!(?:{_VERB}|why|who))[^?:]*\b(?:{'|'.join(_MEASURED.split())})\b(?![^?]*:)"
+        rf"|^(?!(?:{VERB}|why|who))[^?:]*\b(?:{'|'.join(_MEASURED.split())})\b(?![^?]*:)"
         rf"|(?:{_KOREAN_MEASURED})"
         r"(?:[은는이가을를]?\W*$|[은는이가] 어떻게)",
     ),
@@ -55,7 +49,7 @@ _KINDS: tuple[tuple[Wanted, str], ...] = (
         "place",
         r"^where\b|어디|어느 (?:나라|곳|도시|지역)|(?:곳|장소|나라|도시|지역|출생지)[은는]\W*$",
     ),
-    ("yes_or_no", rf"(?:^|[:.-] ?){_VERB}|^(?!.*\b{_WH})[ -~]*\?$"),
+    ("yes_or_no", rf"(?:^|[:.-] ?){VERB}|^(?!.*\b{WH})[ -~]*\?$"),
 )
 # Words that only say what kind of answer is wanted, and that an answer does not repeat.
 _PLACEHOLDER = re.compile(
@@ -86,7 +80,7 @@ class Part:
 def read_question(question: str, analyzer: Analyzer, bare: bool = False) -> list[Part]:
     """With `bare`, a part that names its own subject takes no word from the talk around it."""
     said = [plain for one in sentences(question) if (plain := without_chatter(one))] or [question]
-    asking = [one for one in said if _ASKS.search(one)]
+    asking = [one for one in said if asks(one)]
     talk = " ".join(one for one in said if asking and one not in asking)
     pieces = [piece for one in asking or [" ".join(said)] for piece in _split(one)]
     pieces = [piece for piece in pieces if analyzer.words(piece)] or [" ".join(said)]
@@ -154,5 +148,5 @@ def _leans_back(piece: str, analyzer: Analyzer) -> bool:
 
 
 def _split(sentence: str) -> list[str]:
-    joined = re.match(_WH, sentence, re.I) or language_of(sentence) == "ko"
+    joined = re.match(WH, sentence, re.I) or language_of(sentence) == "ko"
     return _NEXT_PART.split(sentence) if joined else [sentence]

@@ -8,10 +8,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from corrag.text.language import language_of
+from corrag.text.vocabulary import is_korean, rarity, zipf
 from corrag_retrieve.analysis import Analyzer
 from corrag_retrieve.corpus import Corpus
 from corrag_retrieve.question import Part
-from corrag_retrieve.vocabulary import is_korean, rarity, zipf
 
 _WORD = re.compile(r"\b[A-Za-z][a-z]{4,}\b|[가-힣]{3,}")
 _PARTICLE = re.compile(r"(?<=...)(?:에서|에게|으로|에는|[은는이가을를의에와과도로만])$")

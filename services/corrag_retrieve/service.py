@@ -8,8 +8,9 @@ from corrag.errors import Unavailable
 from corrag.messages import Forget, Message, Round, Search
 from corrag.schemas import SearchResult
 from corrag.store.library import Library
+from corrag.text import vocabulary
 from corrag.worker import Send, Worker, service_failed
-from corrag_retrieve import describing, vocabulary
+from corrag_retrieve import describing
 from corrag_retrieve.analysis import Analyzer
 from corrag_retrieve.backlog import Backlog
 from corrag_retrieve.corpus import Corpus

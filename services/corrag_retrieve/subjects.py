@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from corrag.text.vocabulary import is_frame, rarity
 from corrag_retrieve.analysis import Analyzer, Term
-from corrag_retrieve.vocabulary import is_frame, rarity
 
 _RARE = 0.6
 _AND = re.compile(r",? and (?:of |for )?|[과와] |(?:이랑|랑|하고) ")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from corrag.messages import Evidence
 from corrag.text.sentences import sentences
+from corrag.text.vocabulary import is_frame, rarity
 from corrag_retrieve.analysis import Analyzer
 from corrag_retrieve.fit.wording import Wording
-from corrag_retrieve.vocabulary import is_frame, rarity
 
 _CIRCUMSTANCE = re.compile(
     r"\b(?:I|he|she|my \w+)(?:'m| am| is)? (?:have|has|suffers? from|on|also takes?|takes?)\b"

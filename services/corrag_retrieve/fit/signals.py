@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from corrag.text.language import language_of
 from corrag.text.qualifiers import GROUPS, qualifiers
+from corrag.text.vocabulary import is_frame, rarity
 from corrag_retrieve.analysis import Term
 from corrag_retrieve.fit.figures import has_wanted_figure
 from corrag_retrieve.fit.findings import is_aside, is_finding
@@ -14,7 +15,6 @@ from corrag_retrieve.fit.subject import names, swapped_modifiers
 from corrag_retrieve.fit.wording import Setting, Wording
 from corrag_retrieve.intents import DEFINITION, INTENTS, Intent
 from corrag_retrieve.question import Part
-from corrag_retrieve.vocabulary import is_frame, rarity
 
 Signals = dict[str, float]
 

@@ -11,11 +11,11 @@ from itertools import pairwise
 from corrag.text.caveats import caveats_of, measures
 from corrag.text.language import language_of
 from corrag.text.qualifiers import GROUPS, conflict, qualifiers
+from corrag.text.vocabulary import is_frame, is_korean, rarity
 from corrag_retrieve.analysis import Term
 from corrag_retrieve.fit.figures import wrong_kind
 from corrag_retrieve.fit.wording import Setting, Wording
 from corrag_retrieve.question import Part
-from corrag_retrieve.vocabulary import is_frame, is_korean, rarity
 
 _NAME = 0.48
 """A word at least this rare may be the name of a thing."""

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from corrag.text.language import Language
 from corrag.text.sounds import sound
+from corrag.text.vocabulary import is_korean
 from corrag_retrieve.analysis import Analyzer, Term
-from corrag_retrieve.vocabulary import is_korean
 
 _ENDINGS = re.compile(
     r"(?:e|s|es|age|al|ial|ic|ical|ia|is|ive|ion|ation|ment|ity|ous|ism|y|ies|ist|er|ar|ant|ance|ent|ence|istic|atic)?"

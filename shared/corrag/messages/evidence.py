@@ -44,8 +44,8 @@ class Evidence(BaseModel):
     """What kind of thing that part asks for."""
     sequel: "Evidence | None" = None
     """The next passage, where it holds an exception to this one."""
-    fact: int | None = None
-    """The position in `Context.facts` of the fact that it speaks to."""
+    facts: list[int] = []
+    """The positions in `Context.facts` of the facts that it was found for."""
     disputed: bool = False
     """Another source in force gives a different figure for the same thing."""
 

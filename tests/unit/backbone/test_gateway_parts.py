@@ -51,7 +51,9 @@ def ask(question, user_id=None):
 def after_choices(reply):
     message = ask("용접 품셈").model_dump_json()
     result = Answer(text="?", status="clarify", choices=CHOICES).model_dump_json()
-    last = JobRow("j", "t", "ask", "done", 0, 0, 0, None, 0, 1, None, "", "c", None, message, result)
+    last = JobRow(
+        "j", "t", "ask", "done", 0, 0, 0, None, 0, 1, None, "", "c", None, message, result
+    )
     resumed = resume_clarified(reply, last)
     return resumed.question, resumed.choice
 

@@ -52,4 +52,4 @@ def warm_up() -> None:
 
 @cache
 def _frequencies(language: str) -> dict[str, float]:
-    return dict(wordfreq.get_frequency_dict(language))
+    return wordfreq.get_frequency_dict(language)
