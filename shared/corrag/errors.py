@@ -10,6 +10,8 @@ class CorragError(Exception):
     """An error whose message is written for users. It may quote their input: never log it."""
 
     status: ClassVar[int] = 500
+    retry_after: int | None = None
+    """Seconds, for the `Retry-After` header."""
 
     def problem(self) -> Problem:
         return Problem(title=HTTPStatus(self.status).phrase, status=self.status, detail=str(self))
@@ -31,6 +33,10 @@ class NotFound(CorragError):
     status = 404
 
 
+class Conflict(CorragError):
+    status = 409
+
+
 class Withdrawn(CorragError):
     status = 410
 
@@ -48,8 +54,20 @@ class UnsupportedFormat(CorragError):
     status = 415
 
 
+class TooManyRequests(CorragError):
+    status = 429
+
+    def __init__(self, message: str, retry_after: int = 1) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
 class Unavailable(CorragError):
     status = 503
+
+    def __init__(self, message: str, retry_after: int = 2) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
 
 
 class DeadlineExceeded(CorragError):
