@@ -4,9 +4,9 @@ import re
 
 from corrag.packs import Pack
 from corrag.packs.patterns import Form, compiled, loosened
+from corrag.packs.profile import Statement
 from corrag.schemas import Fact
 from corrag.text.sentences import sentences
-from corrag_memory.extraction.statement import Statement
 
 
 def subject_of(pack: Pack, text: str, subject: str | None = None) -> str | None:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from corrag.packs.denial import is_denied
-from corrag.packs.patterns import any_of, plain
+from corrag.packs.patterns import any_of, literal, plain
 from corrag.packs.schema import Notice, People, Range, Relevance, Slot, Topic
 from corrag.packs.vocabulary import Mention, Vocabulary, is_verb
 from corrag.schemas import Fact
@@ -50,6 +50,14 @@ class Pack:
         for name in [*own, *names] if lineage else [fact.concept or fact.value]:
             spellings.setdefault(name.lower(), name)
         return list(spellings.values())
+
+    def spots(self, fact: Fact, text: str) -> bool:
+        """Whether the text refers to the fact by one of its names, however inflected."""
+        names = self.names(fact)
+        lineage = {concept.name for concept in self.vocabulary.lineage(fact.concept)}
+        if names and lineage:
+            return any(mention.concept in lineage for mention in self.mentions(text))
+        return bool(any_of(map(literal, names)).search(plain(text)))
 
     def is_about(self, topic: Topic, text: str) -> bool:
         text = plain(text)

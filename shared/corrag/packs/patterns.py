@@ -23,6 +23,11 @@ def loosened(pattern: str) -> str:
     return f"{edge}(?:{pattern}){edge}"
 
 
+def literal(name: str) -> str:
+    """A pattern for a name, and for its English plural."""
+    return " ".join(map(re.escape, name.split())) + ("(?:e?s)?" if name.isascii() else "")
+
+
 @lru_cache(maxsize=4096)
 def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)

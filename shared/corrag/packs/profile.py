@@ -1,17 +1,25 @@
 """What holds now for one person."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from corrag.errors import InvalidInput
-from corrag.packs import Pack
-from corrag.packs.patterns import any_of, plain
+from corrag.packs.pack import Pack
+from corrag.packs.patterns import any_of, compiled, loosened, plain
 from corrag.schemas import Fact
-from corrag_memory.extraction import Statement, extract
-from corrag_memory.extraction.statement import EVERYTHING
 
+# The concept of a statement on a whole slot.
+EVERYTHING = "*"
 MAX_FACTS_PER_SLOT = 50
 MAX_VALUE_CHARACTERS = 200
+
+
+@dataclass(frozen=True)
+class Statement:
+    fact: Fact
+    holds: bool
+    """False if the fact is denied, stopped or corrected away."""
 
 
 def apply(pack: Pack, facts: Iterable[Fact], statements: Iterable[Statement]) -> list[Fact]:
@@ -47,8 +55,9 @@ def fact_from(pack: Pack, slot: str, value: str) -> Fact:
     if not 0 < len(typed) <= MAX_VALUE_CHARACTERS:
         raise InvalidInput(f"A fact's value needs 1 to {MAX_VALUE_CHARACTERS} characters.")
     rules = pack.slots[slot]
-    if rules.ranges:
-        read = (s.fact.value for s in extract(pack, typed) if s.fact.slot == slot)
+    if rules.patterns:
+        matches = (compiled(loosened(pattern)).search(typed) for pattern in rules.patterns)
+        read = (match["value"] for match in matches if match)
         return Fact(slot=slot, value=next(read, typed), quote=value, concept=slot)
     listed = (m.concept for m in pack.mentions(typed) if m.slot in (slot, *rules.accepts))
     name = plain(any_of(rules.details).sub("", typed)).lower()
