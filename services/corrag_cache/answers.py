@@ -52,11 +52,18 @@ class AnswerCache:
             pipe.set(key, body, ex=self._settings.cache_seconds)
             pipe.zadd(listing, {key: time.time()})
             pipe.expire(listing, self._settings.cache_seconds)
+            if ask.user_id:
+                pipe.sadd(written := _written(ask.scope.tenant, ask.user_id), key)
+                pipe.expire(written, self._settings.cache_seconds)
             pipe.execute()
         self.trim(ask.scope.collection_id, keep=self._settings.cache_entries)
 
     def discard(self, ask: Ask) -> None:
         self._redis.unlink(self._key(ask))
+
+    def forget_user(self, tenant: str, user_id: str) -> None:
+        written = _written(tenant, user_id)
+        self._redis.unlink(written, *self._redis.smembers(written))
 
     def trim(self, collection_id: int, keep: int) -> None:
         """Drop all but the newest entries."""
@@ -74,3 +81,7 @@ class AnswerCache:
 
 def _listing(collection_id: int) -> str:
     return f"corrag:cache:of:{collection_id}"
+
+
+def _written(tenant: str, user_id: str) -> str:
+    return f"corrag:cache:by:{hashlib.sha256(json.dumps([tenant, user_id]).encode()).hexdigest()}"

@@ -8,7 +8,7 @@ from redis import RedisError
 
 from corrag import routes
 from corrag.errors import Withdrawn
-from corrag.messages import Ask, Forget, Store
+from corrag.messages import Ask, Erase, Forget, Store
 from corrag.store.collections import Collections
 from corrag.worker import Worker
 from corrag_cache.answers import AnswerCache, Entry
@@ -36,12 +36,18 @@ class Keeper:
     def store(self, message: Store) -> None:
         """The version is read last, so that a `forget` cannot slip in before the write."""
         ask = message.ask
+        if message.answer.status != "answered" or not message.lasting:
+            return
         self._cache.put(ask, Entry(answer=message.answer, revision_ids=message.revision_ids))
         if self._collections.version(ask.scope.collection_id) != ask.scope.version:
             self._cache.discard(ask)
 
     def forget(self, message: Forget) -> None:
         self._cache.trim(message.collection_id, keep=0)
+
+    def forget_user(self, message: Erase) -> None:
+        self._cache.forget_user(message.tenant, message.user_id)
+        self._worker.finish(message.job_id)
 
     def _serve(self, ask: Ask) -> bool:
         if entry := self._cache.get(ask):
@@ -55,3 +61,4 @@ def wire(worker: Worker) -> None:
     worker.handle(routes.LOOK_UP, keeper.look_up)
     worker.handle(routes.STORE, keeper.store)
     worker.handle(routes.FORGET, keeper.forget)
+    worker.handle(routes.FORGET_USER, keeper.forget_user)
