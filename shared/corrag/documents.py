@@ -34,6 +34,8 @@ class Table(BaseModel):
     """The unit or basis stated for the whole table, such as "in millions" or "m당"."""
     notes: list[str] = []
     """The notes that govern its figures, those that it takes over by reference included."""
+    triples: bool = False
+    """Its rows are imported triples. They have a direction, so only the graph answers from them."""
 
     @property
     def columns(self) -> list[str]:

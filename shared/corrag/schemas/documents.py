@@ -22,7 +22,15 @@ Pack = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_le
 
 
 class CollectionRequest(Request):
-    pack: Pack = "general"
+    """What is left out stays as it is."""
+
+    pack: Pack | None = Field(None, description="`general` in a new collection.")
+    graph_budget: int | None = Field(
+        None,
+        ge=0,
+        le=10**9,
+        description="How many model calls, in all, may read facts from prose. 0 at first.",
+    )
 
 
 class Collection(BaseModel):
@@ -30,6 +38,8 @@ class Collection(BaseModel):
     pack: Pack
     version: int = Field(description="Grows with every change to the collection's documents.")
     documents: int
+    graph_budget: int = 0
+    graph_spent: int = Field(0, description="The model calls made so far to read facts from prose.")
 
 
 class NewDocument(Request):

@@ -27,8 +27,14 @@ class Collections:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def put(self, tenant: str, name: str, pack: schemas.Pack | None = None) -> CollectionRow:
-        """Create it if need be. With no pack given, an existing one keeps its own."""
+    def put(
+        self,
+        tenant: str,
+        name: str,
+        pack: schemas.Pack | None = None,
+        graph_budget: int | None = None,
+    ) -> CollectionRow:
+        """Create it if need be. What is not given, an existing one keeps."""
         statement = self._database.upsert(collections).values(
             tenant=tenant, name=name, pack=pack or "general", version=secrets.randbits(40)
         )
@@ -39,10 +45,14 @@ class Collections:
         )
         with self._database.write() as connection:
             connection.execute(statement)
+            if graph_budget is not None:
+                named = update(collections).filter_by(tenant=tenant, name=name)
+                connection.execute(named.values(graph_budget=graph_budget))
         return self.get(tenant, name)
 
     def get(self, tenant: str, name: str) -> CollectionRow:
-        query = select(collections).filter_by(tenant=tenant, name=name)
+        query = select(*collections.c["id", "tenant", "name", "pack", "version"])
+        query = query.filter_by(tenant=tenant, name=name)
         with self._database.read() as connection:
             row = connection.execute(query).mappings().first()
         if row is None:

@@ -26,6 +26,8 @@ collections = Table(
     Column("pack", Text, nullable=False),
     # Starts at a random number, so two databases never share cache keys in one Redis.
     Column("version", BigInteger, nullable=False),
+    Column("graph_budget", Integer, nullable=False, server_default="0"),
+    Column("graph_spent", Integer, nullable=False, server_default="0"),
     UniqueConstraint("tenant", "name", name="collections_name"),
     sqlite_autoincrement=True,
 )

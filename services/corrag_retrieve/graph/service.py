@@ -1,0 +1,7 @@
+"""The task behind the graph's HTTP routes."""
+
+from corrag.worker import Worker
+
+
+def wire(worker: Worker) -> None:
+    pass
