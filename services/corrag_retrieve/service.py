@@ -15,6 +15,7 @@ from corrag_retrieve.analysis import Analyzer
 from corrag_retrieve.backlog import Backlog
 from corrag_retrieve.corpus import Corpus
 from corrag_retrieve.gather import gather, search_hits
+from corrag_retrieve.graph import service as graph
 from corrag_retrieve.graph.context import graph_context
 from corrag_retrieve.hops.follow import follow_chain
 from corrag_retrieve.index import open_index
@@ -136,3 +137,4 @@ def wire(worker: Worker) -> None:
     worker.handle(routes.INDEX, indexing.advance)
     worker.every(1, indexing.nudge)
     describing.wire(worker, searcher, priority)
+    graph.wire(worker)

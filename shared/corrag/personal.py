@@ -2,13 +2,16 @@
 
 from corrag.messages import Ask
 from corrag.schemas import Answer
+from corrag.text import phrases
 
 
 def addressed(answer: Answer, ask: Ask) -> Answer:
     context = ask.context
+    noted = ", ".join(one.value for one in context.noted)
+    saved = [phrases.SAVED.to(ask.question, facts=noted)] if noted else []
     personal = {
         "text": "\n\n".join([*context.urgent, answer.text]),
-        "notices": [*context.urgent, *answer.notices],
+        "notices": [*context.urgent, *answer.notices, *saved],
         "conversation_id": ask.conversation_id,
         "resolved_question": ask.question if context.typed else None,
     }

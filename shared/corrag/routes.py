@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from corrag.messages import Ask, Erase, Forget, Message, Round, Search, Store, Verify
+from corrag.messages.graph import Explore
 
 M = TypeVar("M", bound=Message)
 
@@ -32,6 +33,7 @@ DECIDE = Route("coordinator.decide", Round)
 GATHER = Route("retrieve.gather", Round)
 ACT = Route("retrieve.act", Round)
 SEARCH = Route("retrieve.search", Search)
+EXPLORE = Route("retrieve.explore", Explore)
 INDEX = Route("index.advance", Message)
 DRAFT = Route("generate.draft", Round)
 THINK = Route("generate.think", Round)

@@ -44,6 +44,8 @@ class Evidence(BaseModel):
     """What kind of thing that part asks for."""
     sequel: "Evidence | None" = None
     """The next passage, where it holds an exception to this one."""
+    leads_to: int | None = None
+    """For a hop of a chain, the part whose question it names the subject of."""
     facts: list[int] = []
     """The positions in `Context.facts` of the facts that it was found for."""
     disputed: bool = False

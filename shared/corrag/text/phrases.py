@@ -66,3 +66,10 @@ CUT_SHORT = Phrase(
     "언어 모델의 출력 한도에 도달하여 답이 불완전할 수 있습니다.",
 )
 RESPELT = Phrase("“{typed}” was read as “{meant}”.", "‘{typed}’을(를) ‘{meant}’(으)로 읽었습니다.")
+NOTED = Phrase("Noted: {facts}.", "확인했습니다: {facts}.")
+NOTED_AWAY = Phrase(
+    "Noted as not applying: {facts}.", "해당하지 않는 것으로 확인했습니다: {facts}."
+)
+SAVED = Phrase("Saved to your profile: {facts}.", "프로필에 저장했습니다: {facts}.")
+ASK_AWAY = Phrase("What would you like to know?", "무엇이 궁금하신가요?")
+NO_QUESTION = Phrase("The message holds no question.", "질문이 없는 메시지입니다.")

@@ -1,0 +1,1 @@
+"""Makes a follow-up stand alone, with no language model."""
