@@ -8,6 +8,7 @@ from corrag.documents import Document, Passage, Table
 from corrag.errors import InvalidInput
 from corrag_ingest.blocks import Block, Cell, Content, Grid, Heading, Paragraph
 from corrag_ingest.decoding import clean
+from corrag_ingest.graph.triples import columns_of
 from corrag_ingest.passages import split_passages
 from corrag_ingest.tables import shape_tables, table_passages, table_text
 
@@ -19,11 +20,14 @@ def assemble(content: Content, title: str = "") -> Document:
     passages = list(_passages(parts))
     if not passages:
         raise InvalidInput(" ".join(["The file holds no text.", *content.warnings[:3]]))
+    tables = [part for part in parts if isinstance(part, Table)]
+    for table in tables:
+        table.triples = columns_of(table) is not None
     return Document(
         title=clean(title or content.title).strip() or _opening_heading(parts),
         text="\n".join(table_text(one) if isinstance(one, Table) else one.text for one in parts),
         passages=passages,
-        tables=[part for part in parts if isinstance(part, Table)],
+        tables=tables,
         warnings=[clean(warning) for warning in content.warnings],
     )
 

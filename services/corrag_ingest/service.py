@@ -15,6 +15,7 @@ from corrag.messages import Message
 from corrag.store.uploads import Upload, Uploads
 from corrag.worker import Send, Worker
 from corrag_ingest.context import Progress
+from corrag_ingest.graph.facts import facts_of
 from corrag_ingest.sandbox import Sandbox
 
 _FILES = Counter("corrag_ingest_files", "Files, by whether they could be read.", ["outcome"])
@@ -61,7 +62,9 @@ class Reader:
             self._uploads.reject(revision_id, error.problem())
         else:
             _FILES.labels("parsed").inc()
-            self._uploads.store(revision_id, document)
+            facts, warnings = facts_of(document, file.document_id)
+            document.warnings += warnings
+            self._uploads.store(revision_id, document, facts)
 
     def _read(self, file: Upload, progress: Progress) -> Document:
         """A reader that was killed may not have been killed by this file, so it gets two."""

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, func, insert, sele
 
 from corrag.store.collections import LIVE, bump_version
 from corrag.store.database import Database
+from corrag.store.graph import drop_facts, orphan_triples
 from corrag.store.jobs import withdraw_answers
 from corrag.store.schema import (
     contents,
@@ -126,6 +127,8 @@ class Backlog:
             connection.execute(delete(terms).where(*unused))
             for table in (contents, tables):
                 connection.execute(delete(table).where(table.c.revision_id.in_(collection_of)))
+            drop_facts(connection, collection_of)
+            orphan_triples(connection, collection_of)
             withdraw_answers(connection, collection_of)
             purged = update(revisions).where(revisions.c.id.in_(collection_of))
             connection.execute(purged.values(state="purged", **BLANK))

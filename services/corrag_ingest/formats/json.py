@@ -9,6 +9,7 @@ from typing import Any
 from corrag.errors import InvalidInput
 from corrag_ingest.blocks import Block, Cell, Content, Grid, Heading, Paragraph
 from corrag_ingest.decoding import unfenced
+from corrag_ingest.graph.triples import triple_columns
 from corrag_ingest.grids import check_size
 
 _HEADER_KEYS = ("headers", "header", "columns", "fields")
@@ -42,7 +43,9 @@ def _values(text: str) -> Iterator[Any]:
 def _blocks(value: Any, key: str, depth: int) -> Iterator[Block]:
     if depth > _MAX_DEPTH:
         raise InvalidInput(f"The JSON is nested more than {_MAX_DEPTH} levels deep.")
-    if isinstance(value, dict):
+    if _is_record(value) and triple_columns(value):
+        yield _records_grid([value], key)
+    elif isinstance(value, dict):
         if key:
             yield Heading(key, depth)
         yield from _object_blocks(value, depth)

@@ -13,11 +13,13 @@ from corrag import schemas
 from corrag.documents import Document
 from corrag.editions import effective_date, superseded_ids
 from corrag.errors import NotFound
+from corrag.graph.facts import Fact
 from corrag.messages import Message
 from corrag.store import jobs
 from corrag.store.collections import LIVE, CollectionRow, bump_version, line_up
 from corrag.store.database import Database
-from corrag.store.schema import contents, job_revisions, passages, revisions, tables
+from corrag.store.graph import add_facts, drop_facts, facts_stored
+from corrag.store.schema import collections, contents, job_revisions, passages, revisions, tables
 from corrag.store.schema import jobs as job_rows
 
 STANDING = ("received", "parsed", *LIVE)
@@ -30,7 +32,7 @@ BLANK: dict[str, Any] = {
     "warnings": [],
 }
 """What is left of a revision that failed or was purged, beside the id that its job reports."""
-_BATCH = 5_000
+_BATCH, _FACT_BATCH = 5_000, 2_000
 _BREATH_SECONDS = 0.1
 """As long as a waiting SQLite writer sleeps between its tries."""
 
@@ -94,11 +96,16 @@ class Uploads:
         query = query.where(revisions.c.id == revision_id, revisions.c.state == "received")
         with self._database.read() as connection:
             row = connection.execute(query).first()
-        return Upload(row.document_id, row.file, row.title, row.media_type) if row else None
+        return row and Upload(row.document_id, row.file, row.title, row.media_type, row.metadata)
 
-    def store(self, revision_id: int, document: Document) -> None:
+    def pack_of(self, revision_id: int) -> str:
+        query = select(collections.c.pack).join(revisions).where(revisions.c.id == revision_id)
+        with self._database.read() as connection:
+            return str(connection.execute(query).scalar_one())
+
+    def store(self, revision_id: int, document: Document, facts: Sequence[Fact] = ()) -> None:
         """In short transactions, so that a large file holds nobody up. A repeat resumes."""
-        while self._store_some(revision_id, document):
+        while self._store_facts(revision_id, facts) or self._store_some(revision_id, document):
             time.sleep(_BREATH_SECONDS)
 
     def reject(self, revision_id: int, problem: schemas.Problem) -> None:
@@ -108,6 +115,7 @@ class Uploads:
             if _advance(connection, revision_id, **failed):
                 for table in (contents, passages):
                     connection.execute(table.delete().filter_by(revision_id=revision_id))
+                drop_facts(connection, [revision_id])
 
     def abandoned(self) -> list[int]:
         """Files that were never read, and whose jobs have ended."""
@@ -144,6 +152,17 @@ class Uploads:
             for row in rows
         ]
         return sum(shares) / len(shares), documents
+
+    def _store_facts(self, revision_id: int, facts: Sequence[Fact]) -> bool:
+        """True while there are more to store."""
+        if not facts:
+            return False
+        with self._database.write() as connection:
+            if not _advance(connection, revision_id, progress=1):
+                return False
+            start = facts_stored(connection, revision_id)
+            add_facts(self._database, connection, revision_id, facts[start : start + _FACT_BATCH])
+        return start + _FACT_BATCH < len(facts)
 
     def _store_some(self, revision_id: int, document: Document) -> bool:
         """True while there is more to store."""

@@ -1,0 +1,1 @@
+"""From a document to facts for the knowledge graph."""

@@ -1,0 +1,1 @@
+"""What the services that write and read the knowledge graph have in common."""
