@@ -51,7 +51,7 @@ class Term:
 
 class Analyzer:
     def __init__(self) -> None:
-        self._kiwi = Kiwi(num_workers=1, load_multi_dict=False, load_typo_dict=False)
+        self.kiwi = Kiwi(num_workers=1, load_multi_dict=False, load_typo_dict=False)
         self.terms = lru_cache(maxsize=4096)(self._terms)
 
     def keys(self, text: str) -> list[str]:
@@ -81,7 +81,7 @@ class Analyzer:
         return tuple(sorted(found, key=lambda term: term.start))
 
     def _korean(self, text: str) -> Iterator[Term]:
-        for token in self._kiwi.tokenize(text):
+        for token in self.kiwi.tokenize(text):
             kind = _KINDS.get(token.tag.partition("-")[0])
             if kind and token.form not in _STOP_WORDS and _HANGUL.match(token.form):
                 yield Term(token.form, token.form, token.start, kind)

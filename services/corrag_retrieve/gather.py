@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from corrag.messages import Evidence, Round
+from corrag.packs import Pack
 from corrag.schemas import Hit
 from corrag.text import phrases
 from corrag_retrieve.budget import within_budget
@@ -10,6 +11,9 @@ from corrag_retrieve.corpus import Corpus
 from corrag_retrieve.fit.assess import Assessor
 from corrag_retrieve.fit.circumstances import unaddressed
 from corrag_retrieve.fit.disputes import mark_disputes
+from corrag_retrieve.personal.evidence import with_person
+from corrag_retrieve.personal.meetings import Meetings
+from corrag_retrieve.personal.wording import for_person, in_house_names
 from corrag_retrieve.question import Part, read_question, whole_question
 from corrag_retrieve.rewriting import respellings, respelt, rewrites
 from corrag_retrieve.search import Candidate, Searcher
@@ -21,12 +25,41 @@ _OUT_OF_REACH = 0.15
 """The first round skips a passage whose fused score is this far behind the best."""
 
 
-def gather(turn: Round, searcher: Searcher, corpus: Corpus) -> None:
-    """Fills in the round's evidence. A retry mends slips, drops small talk and digs deeper."""
-    question, policy, retry = turn.ask.question, turn.ask.policy, bool(turn.history)
-    changes = respellings(question, corpus, searcher.analyzer) if retry else {}
-    parts = read_question(respelt(question, changes), searcher.analyzer, bare=retry)
-    depth = RERANKED[min(len(turn.history), len(RERANKED) - 1)]
+def gather(turn: Round, searcher: Searcher, corpus: Corpus, pack: Pack) -> None:
+    """Fills in the round's evidence.
+
+    A retry leaves the question's route, mends slips, drops small talk and digs deeper.
+    """
+    question, context, retry = turn.ask.question, turn.ask.context, bool(turn.history)
+    analyzer, policy = searcher.analyzer, turn.ask.policy
+    synonyms = in_house_names(question, pack, corpus, analyzer)
+    changes = (respellings(question, corpus, analyzer) if retry else {}) | synonyms
+    meant = respelt(question, changes)
+    parts = for_person(read_question(meant, analyzer, bare=retry), context.facts, pack, analyzer)
+    route = None if retry else context.route
+    found = _rated(turn, parts, searcher, corpus.on_route(route))
+    turn.parts = [part.asked for part in parts]
+    turn.gaps = [item.mismatch for item in found[:1] if item.mismatch and item.score >= 0.1]
+    if context.facts:
+        found = with_person(turn, parts, found, Meetings(meant, pack, searcher, corpus))
+        turn.query = " ".join([turn.query, *(one.value for one in context.facts)])
+    earlier = [item for item in turn.usable if not item.facts]
+    turn.evidence = within_budget(
+        _merged(found, earlier, policy.least_evidence), policy.evidence_tokens
+    )
+    turn.parts += unaddressed(question, turn.usable, analyzer)
+    if (unanswered := _open_parts(turn, parts)) and not retry:
+        changes = respellings(question, corpus, analyzer) | synonyms
+    turn.rewrites = rewrites(unanswered or parts, changes) + [f"{meant} {route}"] * bool(route)
+    if turn.usable:
+        told = changes if retry else synonyms
+        turn.notices += [phrases.RESPELT.to(question, typed=one, meant=told[one]) for one in told]
+
+
+def _rated(
+    turn: Round, parts: Sequence[Part], searcher: Searcher, corpus: Corpus
+) -> list[Evidence]:
+    retry, depth = bool(turn.history), RERANKED[min(len(turn.history), len(RERANKED) - 1)]
     found = []
     for number, part in enumerate(parts):
         pool = candidates(searcher, corpus, [part.text, *[turn.query] * retry], depth)
@@ -35,19 +68,7 @@ def gather(turn: Round, searcher: Searcher, corpus: Corpus) -> None:
             part, Assessor(searcher, corpus, part).assess(pool), searcher.analyzer
         )
         found += [item.model_copy(update={"part": number, "wanted": part.wanted}) for item in rated]
-    turn.parts = [part.asked for part in parts]
-    turn.evidence = within_budget(
-        _merged(found, turn.usable, policy.least_evidence), policy.evidence_tokens
-    )
-    turn.parts += unaddressed(question, turn.usable, searcher.analyzer)
-    turn.gaps = [item.mismatch for item in found[:1] if item.mismatch and item.score >= 0.1]
-    if (unanswered := _open_parts(turn, parts)) and not retry:
-        changes = respellings(question, corpus, searcher.analyzer)
-    turn.rewrites = rewrites(unanswered or parts, changes)
-    if turn.usable and retry:
-        turn.notices += [
-            phrases.RESPELT.to(question, typed=one, meant=changes[one]) for one in changes
-        ]
+    return found
 
 
 def search_hits(searcher: Searcher, corpus: Corpus, query: str, k: int) -> list[Hit]:

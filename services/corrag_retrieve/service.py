@@ -6,6 +6,7 @@ from functools import lru_cache
 from corrag import routes
 from corrag.errors import Unavailable
 from corrag.messages import Forget, Message, Round, Search
+from corrag.packs import load_pack
 from corrag.schemas import SearchResult
 from corrag.store.library import Library
 from corrag.text import vocabulary
@@ -21,6 +22,7 @@ from corrag_retrieve.hops.follow import follow_chain
 from corrag_retrieve.index import open_index
 from corrag_retrieve.indexer import Indexer
 from corrag_retrieve.models import Reranker, load_embedder
+from corrag_retrieve.personal.evidence import with_warnings
 from corrag_retrieve.priority import Priority
 from corrag_retrieve.search import Searcher
 from corrag_retrieve.tables.engine import answer_from_tables
@@ -38,8 +40,9 @@ class Retriever:
     def gather(self, turn: Round) -> Round | Send:
         self._worker.bus.emit(turn.job_id, "searching", round=turn.number)
         corpus = Corpus(self._worker.database, turn.ask.scope)
+        pack = load_pack(turn.ask.scope.pack, self._worker.settings.packs_folder)
         with self._priority.serving():
-            gather(turn, self._searcher, corpus)
+            gather(turn, self._searcher, corpus, pack)
             if corpus.has_tables() and not turn.history:
                 self._consult_tables(turn, corpus)
             if not turn.table_answer:
@@ -67,7 +70,7 @@ class Retriever:
                 one.revision_id for one in shelf.found.values() if one.document_id in named
             }
             turn.evidence[:0] = [item.model_copy(update={"score": answer.score}) for item in found]
-            turn.table_answer = answer
+            turn.table_answer = with_warnings(turn, answer)
 
 
 class Indexing:

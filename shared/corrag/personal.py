@@ -9,9 +9,13 @@ def addressed(answer: Answer, ask: Ask) -> Answer:
     context = ask.context
     noted = ", ".join(one.value for one in context.noted)
     saved = [phrases.SAVED.to(ask.question, facts=noted)] if noted else []
+    used = {(one.slot, one.concept) for one in answer.facts_used}
+    unused = ", ".join(one.value for one in context.facts if (one.slot, one.concept) not in used)
+    delivered = answer.status in ("answered", "partial")
+    silent = [phrases.SILENT_ON.to(ask.question, facts=unused)] if unused and delivered else []
     personal = {
         "text": "\n\n".join([*context.urgent, answer.text]),
-        "notices": [*context.urgent, *answer.notices, *saved],
+        "notices": [*context.urgent, *answer.notices, *silent, *saved],
         "conversation_id": ask.conversation_id,
         "resolved_question": ask.question if context.typed else None,
     }

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from corrag.messages import Ask, Erase, Forget, Message, Round, Search, Store, Verify
+from corrag.messages.cache import Describe
 from corrag.messages.graph import Explore
 
 M = TypeVar("M", bound=Message)
@@ -26,6 +27,7 @@ RECALL = Route("memory.recall", Ask)
 ERASE = Route("memory.erase", Erase)
 LOOK_UP = Route("cache.look_up", Ask)
 STORE = Route("cache.store", Store)
+RESUME = Route("cache.resume", Describe)
 FORGET = Route("cache.forget", Forget)
 FORGET_USER = Route("cache.forget_user", Erase)
 PLAN = Route("coordinator.plan", Ask)
@@ -34,6 +36,7 @@ GATHER = Route("retrieve.gather", Round)
 ACT = Route("retrieve.act", Round)
 SEARCH = Route("retrieve.search", Search)
 EXPLORE = Route("retrieve.explore", Explore)
+DESCRIBE = Route("retrieve.describe", Describe)
 INDEX = Route("index.advance", Message)
 DRAFT = Route("generate.draft", Round)
 THINK = Route("generate.think", Round)

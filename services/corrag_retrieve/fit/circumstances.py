@@ -22,7 +22,8 @@ def unaddressed(question: str, evidence: Sequence[Evidence], analyzer: Analyzer)
     figures = [item for item in evidence if item.wanted == "figure"]
     if not figures:
         return []
-    source = Wording(" ".join(f"{item.heading} {item.text}" for item in figures), analyzer)
+    read = [*figures, *(item for item in evidence if item.facts)]
+    source = Wording(" ".join(f"{item.heading} {item.text}" for item in read), analyzer)
     told = [one for one in sentences(question) if _CIRCUMSTANCE.search(one) and "?" not in one]
     return [
         sentence

@@ -73,3 +73,7 @@ NOTED_AWAY = Phrase(
 SAVED = Phrase("Saved to your profile: {facts}.", "프로필에 저장했습니다: {facts}.")
 ASK_AWAY = Phrase("What would you like to know?", "무엇이 궁금하신가요?")
 NO_QUESTION = Phrase("The message holds no question.", "질문이 없는 메시지입니다.")
+SILENT_ON = Phrase(
+    "I found nothing in the sources on how this bears on: {facts}.",
+    "다음 사항과 관련된 내용은 자료에서 찾지 못했습니다: {facts}.",
+)
