@@ -56,12 +56,23 @@ class Layout:
 
     def pointed(self, row: int, column: int) -> str | None:
         """A cell's text with a decimal point. None where its mark could be either kind."""
-        text, (commas, points, unclear) = self.text(row, column), self._decimal_marks
+        return self.with_point(self.text(row, column), column)
+
+    def with_point(self, text: str, column: int) -> str | None:
+        commas, points, unclear = self._decimal_marks
         if not has_either_mark(text):
             return with_decimal_point(text) if has_decimal_comma(text) else text
         if commas[column] >= max(unclear[column], 1) and not points[column]:
             return with_decimal_point(text)
         return None if commas[column] or (commas and not points) else text
+
+    @property
+    def has_decimal_commas(self) -> bool:
+        return bool(self._decimal_marks[0])
+
+    def brackets_negate(self, column: int) -> bool:
+        """Brackets are a minus sign in English accounts, and a mere mark in Korean tables."""
+        return not re.search("[가-힣]", self.names[column] + self.table.title)
 
     @cached_property
     def _decimal_marks(self) -> list[Counter[int]]:

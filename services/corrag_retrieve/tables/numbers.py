@@ -25,11 +25,9 @@ class Operand:
 
 
 def value_at(reading: Reading, row: int, column: int) -> Decimal | None:
-    """Brackets are a minus sign in English accounts, and a mere mark in Korean tables."""
     if (text := reading.layout.pointed(row, column)) is None:
         return None
-    korean = re.search("[가-힣]", reading.layout.names[column] + reading.table.title)
-    number = figure(text, brackets_negate=not korean)
+    number = figure(text, reading.layout.brackets_negate(column))
     if (
         number is None
         and not re.search(r"(?<![\d,])0,|,(?!\d{3}(?!\d))", text)

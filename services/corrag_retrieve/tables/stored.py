@@ -1,15 +1,32 @@
 """The shelf of tables that a collection really holds."""
 
+import threading
 from collections.abc import Callable, Sequence
+
+from cachetools import LRUCache, cached
 
 from corrag.documents import Table
 from corrag.messages import Evidence
+from corrag.store.database import Database
+from corrag.store.library import Library
 from corrag_retrieve.analysis import Analyzer
 from corrag_retrieve.corpus import Corpus
 from corrag_retrieve.search import Searcher
+from corrag_retrieve.tables.layout import CACHED_CELLS
 from corrag_retrieve.tables.shelf import Shelved
 
 _PASSAGES_PER_TABLE = 6
+
+
+def _cells_held(tables: Sequence[Table]) -> int:
+    held = sum(min(len(one.rows), 5000) * len(one.headers) for one in tables)
+    return min(CACHED_CELLS, 1000 + held)
+
+
+@cached(LRUCache(CACHED_CELLS, _cells_held), condition=threading.Condition())
+def tables_of(database: Database, revision_id: int) -> Sequence[Table]:
+    """A revision never changes, so its tables can be kept."""
+    return Library(database).tables(revision_id)
 
 
 class StoredShelf:
@@ -51,4 +68,5 @@ class StoredShelf:
         return [
             Shelved(evidence.document_id, evidence.title, table, evidence.effective_date)
             for table in self._load(evidence.revision_id)
+            if not table.triples  # the engine cannot tell "A owns B" from "B owns A"
         ]

@@ -27,6 +27,10 @@ class Finding(BaseModel):
     cells: list[schemas.Cell] = []
     calculations: list[schemas.Calculation] = []
     citations: list[schemas.Citation] = []
+    answers: bool = False
+    """It plainly answers the whole question, and can be delivered as it stands."""
+    disputed: bool = False
+    """It gives values on which the sources disagree."""
 
 
 class Observation(BaseModel):
