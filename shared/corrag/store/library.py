@@ -7,6 +7,8 @@ from sqlalchemy import select
 from corrag import schemas
 from corrag.documents import Table
 from corrag.errors import NotFound
+from corrag.groups import Groups
+from corrag.store.audiences import readable
 from corrag.store.collections import LIVE
 from corrag.store.database import Database
 from corrag.store.schema import contents, passages, revisions, tables
@@ -14,13 +16,16 @@ from corrag.table_views import public_table
 
 
 class Library:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, groups: Groups = None) -> None:
+        """To a caller with these groups, a document of other groups does not exist."""
+        self._database, self._groups = database, groups
 
     def summaries(
         self, collection_id: int, offset: int, limit: int
     ) -> list[schemas.DocumentSummary]:
-        query = _live(collection_id).order_by(revisions.c.document_id).offset(offset).limit(limit)
+        query = (
+            self._live(collection_id).order_by(revisions.c.document_id).offset(offset).limit(limit)
+        )
         return [schemas.DocumentSummary(**_summary(row)) for row in self._all(query)]
 
     def document(self, collection_id: int, document_id: str) -> schemas.Document:
@@ -51,20 +56,19 @@ class Library:
         ]
 
     def _revision(self, collection_id: int, document_id: str, *columns: Any) -> Any:
-        query = _live(collection_id).join(contents).add_columns(*columns)
+        query = self._live(collection_id).join(contents).add_columns(*columns)
         rows = self._all(query.where(revisions.c.document_id == document_id))
         if not rows:
             raise NotFound(f"There is no document {document_id!r} in this collection.")
         return rows[0]
 
+    def _live(self, collection_id: int) -> Any:
+        live = (revisions.c.collection_id == collection_id, revisions.c.state.in_(LIVE))
+        return select(revisions).where(*live, readable(self._groups))
+
     def _all(self, query: Any) -> list[Any]:
         with self._database.read() as connection:
             return list(connection.execute(query))
-
-
-def _live(collection_id: int) -> Any:
-    live = (revisions.c.collection_id == collection_id, revisions.c.state.in_(LIVE))
-    return select(revisions).where(*live)
 
 
 def _summary(row: Any) -> dict[str, Any]:
