@@ -1,17 +1,18 @@
 """Reads one message against the turn before it. Pure functions."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-from corrag.messages import Ask
 from corrag.packs import Pack
 from corrag.packs.profile import Statement, apply
+from corrag.schemas import Fact
 from corrag.store.conversations import Note, Past
 from corrag_memory.extraction import extract, subject_of
 from corrag_memory.follow_ups.resolve import Earlier, resolve
 
+Kind = Literal["first", "follow_up", "repeat", "new_topic"]
 _PEOPLE_KEPT = 8
 
 
@@ -21,33 +22,52 @@ class Reading:
     statements: list[Statement]
     own: list[Statement]
     """Those that go into the asker's profile."""
-    kind: Literal["first", "follow_up", "repeat", "new_topic"]
+    kind: Kind
 
 
-def read_turn(
-    pack: Pack, ask: Ask, last: Past | None, speaks_of: Callable[[Past, Sequence[str]], bool]
-) -> Reading:
-    before = last.note if last else Note("")
-    statements = extract(pack, ask.question, before.subject)
-    own = [one for one in statements if ask.user_id and one.fact.about is None]
-    passing = [one for one in statements if one not in own]
-    people = dict.fromkeys(fact.about for fact in [*before.facts, *(one.fact for one in passing)])
-    facts = [
-        fact
-        for about in list(people)[-_PEOPLE_KEPT:]
-        for fact in apply(
-            pack,
-            [one for one in before.facts if one.about == about],
-            [one for one in passing if one.fact.about == about],
-        )
-    ]
-    subject = subject_of(pack, ask.question, before.subject)
-    if last is None:
-        return Reading(Note(ask.question, subject, facts), statements, own, "first")
-    if ask.question == last.typed:  # asked again, or with one of the choices that it was offered
-        kind: Literal["follow_up", "repeat"] = "follow_up" if ask.choice else "repeat"
-        return Reading(Note(before.question, subject, facts), statements, own, kind)
-    earlier = Earlier(before.question, last.answer, partial(speaks_of, last))
-    resolved = resolve(pack, ask.question, earlier)
-    note = Note(resolved or ask.question, subject, facts)
-    return Reading(note, statements, own, "follow_up" if resolved else "new_topic")
+@dataclass(frozen=True)
+class Reader:
+    pack: Pack
+    speaks_of: Callable[[Past, Sequence[str]], bool]
+
+    def read(self, typed: str, last: Past | None, has_profile: bool) -> Reading:
+        before = last.note if last else Note("")
+        statements = extract(self.pack, typed, before.subject)
+        own = [one for one in statements if has_profile and one.fact.about is None]
+        question, kind = self._standing_alone(typed, last)
+        subject = subject_of(self.pack, typed, before.subject)
+        facts = self._after(before.facts, [one for one in statements if one not in own])
+        if own:  # what an earlier message alone vouches for gives way to this one
+            facts = [one for one in self._after(facts, own) if one in facts]
+        return Reading(Note(question, subject, facts), statements, own, kind)
+
+    def replay(self, history: Sequence[str], stored: Sequence[Past]) -> list[Past]:
+        """A caller's own record. It shapes this answer, and adds nothing to the profile."""
+        answered = {one.typed: one for one in stored}
+        past: list[Past] = []
+        for typed in history:
+            note = self.read(typed, past[-1] if past else None, has_profile=False).note
+            past.append(replace(answered.get(typed, Past("", typed, note, None)), note=note))
+        return past
+
+    def _standing_alone(self, typed: str, last: Past | None) -> tuple[str, Kind]:
+        if last is None:
+            return typed, "first"
+        if typed == last.typed:  # asked again, or with one of the choices that it was offered
+            offered = last.answer and last.answer.choices
+            return last.note.question, "follow_up" if offered else "repeat"
+        earlier = Earlier(last.note.question, last.answer, partial(self.speaks_of, last))
+        resolved = resolve(self.pack, typed, earlier)
+        return (resolved, "follow_up") if resolved else (typed, "new_topic")
+
+    def _after(self, facts: Sequence[Fact], statements: Sequence[Statement]) -> list[Fact]:
+        people = dict.fromkeys(fact.about for fact in [*facts, *(one.fact for one in statements)])
+        return [
+            fact
+            for about in list(people)[-_PEOPLE_KEPT:]
+            for fact in apply(
+                self.pack,
+                [one for one in facts if one.about == about],
+                [one for one in statements if one.fact.about == about],
+            )
+        ]

@@ -9,14 +9,14 @@ from prometheus_client import Counter
 from corrag import routes
 from corrag.messages import Ask, Erase
 from corrag.packs import Pack, load_pack
-from corrag.packs.profile import apply, current
+from corrag.packs.profile import Statement, apply, current
 from corrag.schemas import Fact
 from corrag.store import conversations, profiles
-from corrag.store.conversations import Conversations, Past
+from corrag.store.conversations import Conversations
 from corrag.store.profiles import Person, Profiles
 from corrag.worker import Send, Worker
 from corrag_memory.context import acknowledgement, assemble
-from corrag_memory.reading import Reading, read_turn
+from corrag_memory.reading import Reader, Reading
 
 _TURNS = Counter("corrag_turns", "Messages, by how they stand to the one before.", ["kind"])
 _TURNS_RECALLED = 12
@@ -32,7 +32,10 @@ class Memory:
         pack = load_pack(ask.scope.pack, self._settings.packs_folder)
         recent = self._conversations.recent(ask, _TURNS_RECALLED)
         past = [one for one in recent if one.job_id != ask.job_id]
-        reading = self._read(pack, ask, past)
+        reader = Reader(pack, self._conversations.speaks_of)
+        if ask.history is not None:
+            past, ask.history = reader.replay(ask.history, past), None
+        reading = reader.read(ask.question, past[-1] if past else None, bool(ask.user_id))
         self._record(pack, ask, reading)
         known = self._known(pack, ask, reading)
         ask.context = assemble(pack, ask.question, reading, known, past, self._settings)
@@ -53,9 +56,6 @@ class Memory:
     def forget_old_facts(self) -> None:
         self._profiles.forget_before(time.time() - self._settings.profile_days * 86_400)
 
-    def _read(self, pack: Pack, ask: Ask, past: list[Past]) -> Reading:
-        return read_turn(pack, ask, past[-1] if past else None, self._conversations.speaks_of)
-
     def _record(self, pack: Pack, ask: Ask, reading: Reading) -> None:
         """Once for each job, so that a late second attempt undoes no later message."""
         person = _person(ask) if reading.own else None
@@ -72,10 +72,10 @@ class Memory:
     def _known(self, pack: Pack, ask: Ask, reading: Reading) -> list[Fact]:
         """Of the person whom the question is about."""
         note, person = reading.note, _person(ask)
+        known = [one for one in note.facts if one.about == note.subject]
         if person and note.subject is None and pack.slots:
-            known = self._profiles.facts(person, pack.slots)
-        else:
-            known = [one for one in note.facts if one.about == note.subject]
+            stored = self._profiles.facts(person, pack.slots)
+            known = apply(pack, known, [Statement(one, holds=True) for one in stored])
         return current(pack, known, datetime.now(UTC))
 
 

@@ -16,6 +16,8 @@ class Ask(Message):
     conversation_id: str
     owner: str = ""
     """Whose conversation it is: the user's or, where none is named, the key's."""
+    history: list[str] | None = None
+    """Earlier messages that stand in for the stored conversation. Memory takes them off."""
     choice: str | None = None
     context: Context = Context()
 

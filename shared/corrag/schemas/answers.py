@@ -20,6 +20,8 @@ from corrag.schemas.documents import Hit, Table
 from corrag.schemas.graph import GraphFact
 from corrag.schemas.memory import Fact
 
+MAX_HISTORY = 50
+
 Status = Literal["answered", "partial", "clarify", "no_answer", "unverified"]
 Mode = Literal["direct", "table", "agent", "llm_only"]
 Approach = Literal["auto", "direct", "agent"]
@@ -49,6 +51,11 @@ class AskRequest(Request):
     question: Question
     user_id: Identifier | None = None
     conversation_id: Identifier | None = None
+    history: list[Question] | None = Field(
+        None,
+        max_length=MAX_HISTORY,
+        description="The user's earlier messages, from a caller that keeps the conversation itself.",
+    )
     choice: Line | None = Field(None, description="The id or the label of an offered choice.")
     filter: Metadata = {}
     options: Options = Options()
