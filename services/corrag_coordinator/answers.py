@@ -1,19 +1,27 @@
 """Turns a decision into the answer that the user sees. Pure functions."""
 
 import re
+from collections.abc import Iterable
+from typing import TypeVar
+
+from pydantic import BaseModel
 
 from corrag.messages import Review, Round
-from corrag.schemas import Answer, Status, Usage
+from corrag.schemas import Answer, Cell, Status, Table, Usage
 from corrag.text import phrases
+from corrag.text.instructions import without_instructions
 from corrag.text.language import language_of
+from corrag_coordinator.account import account_of
 from corrag_coordinator.decision import Finish, GiveUp, outcome_of
+
+B = TypeVar("B", bound=BaseModel)
 
 _SENTENCE = re.compile(r"[.?!]\W*$")
 
 
 def compose(turn: Round, decision: Finish | GiveUp) -> Answer:
     if isinstance(decision, Finish):
-        return _with_history(turn, _delivered(turn, decision))
+        return _with_history(turn, _delivered(turn, decision), decision.review)
     return _with_history(turn, _refusal(turn, _why_not(turn, decision)))
 
 
@@ -23,7 +31,8 @@ def from_table(turn: Round, answer: Answer) -> Answer:
     if answer.status in ("answered", "partial") and answer.score < threshold:
         reason = phrases.TOO_WEAK.to(turn.ask.question, score=answer.score, threshold=threshold)
         answer = _refusal(turn, reason)
-    return _with_history(turn, answer)
+    text = without_instructions(answer.text).strip()  # a table's notes go out with its cells
+    return _with_history(turn, answer.model_copy(update={"text": text}))
 
 
 def _delivered(turn: Round, decision: Finish) -> Answer:
@@ -44,6 +53,7 @@ def _delivered(turn: Round, decision: Finish) -> Answer:
         notices.append(phrases.QUOTED_INSTEAD.to(question))
     cited = (citation for one in review.accepted for citation in one.citations)
     citations = {(one.document_id, one.quote): one for one in cited}
+    cells = _distinct(cell for one in review.accepted for cell in one.cells)
     return Answer(
         text=text,
         status=status,
@@ -53,12 +63,26 @@ def _delivered(turn: Round, decision: Finish) -> Answer:
         notices=notices,
         facts_used=review.facts,
         citations=sorted(citations.values(), key=lambda one: -one.score),
+        cells=cells,
+        calculations=_distinct(item for one in review.accepted for item in one.calculations),
+        tables=_tables_of(turn, cells),
+        graph_facts=_distinct(item for one in turn.observations for item in one.graph_facts),
     )
+
+
+def _distinct(items: Iterable[B]) -> list[B]:
+    return list({one.model_dump_json(): one for one in items}.values())
+
+
+def _tables_of(turn: Round, cells: list[Cell]) -> list[Table]:
+    used = {(one.document_id, one.table_id) for one in cells}
+    shown = _distinct(table for one in turn.observations for table in one.tables)
+    return [table for table in shown if (table.document_id, table.table_id) in used]
 
 
 def _shortcomings(question: str, review: Review) -> list[str]:
     reasons = [phrases.DISPUTED.to(question)] * review.disputed
-    reasons += [phrases.DROPPED.to(question)] * bool(review.rejected)
+    reasons += [phrases.DROPPED.to(question)] * bool(review.rejected) + review.shortcomings
     return reasons + [phrases.OPEN_PART.to(question, part=part) for part in review.open_parts]
 
 
@@ -89,15 +113,14 @@ def _last_review(turn: Round) -> Review | None:
     return turn.review or next((one.review for one in reversed(turn.history) if one.review), None)
 
 
-def _with_history(turn: Round, answer: Answer) -> Answer:
+def _with_history(turn: Round, answer: Answer, review: Review | None = None) -> Answer:
     rounds = [outcome.summary for outcome in [*turn.history, outcome_of(turn)]]
     rejected = [*turn.rejected, *(turn.review.rejected if turn.review else [])]
     history = {
         "rounds": rounds,
         "rejected": list({one.claim: one for one in rejected}.values()),
-        "evidence": [item.hit() for item in turn.evidence],
+        "evidence": [item.hit() for item in turn.gathered],
         "notices": list(dict.fromkeys([*turn.notices, *answer.notices])),
         "usage": sum((one.usage for one in rounds), Usage()),
-        "mode": answer.mode if turn.ask.policy.retrieval else "llm_only",
     }
-    return answer.model_copy(update=history)
+    return answer.model_copy(update=history | account_of(turn, answer, review))

@@ -34,7 +34,7 @@ def decide(turn: Round) -> Finish | Retry | GiveUp:
         return Finish(turn.review or Review())
     if query := _next_query(turn, reason):
         return Retry(query, reason)
-    return _best(turn) or GiveUp(reason)
+    return best_offer(turn) or GiveUp(reason)
 
 
 def shortfall(turn: Round) -> Shortfall | None:
@@ -51,13 +51,13 @@ def shortfall(turn: Round) -> Shortfall | None:
 
 
 def outcome_of(turn: Round) -> Outcome:
-    table = turn.table_answer
+    table = None if turn.loop else turn.table_answer
     review = turn.review or Review()
     summary = schemas.Round(
         query=turn.query,
         score=table.score if table else review.score,
         parts=review.parts,
-        document_ids=list(dict.fromkeys(item.document_id for item in turn.evidence)),
+        document_ids=list(dict.fromkeys(item.document_id for item in turn.gathered)),
         outcome="table" if table else shortfall(turn) or "passed",
         usage=turn.usage,
         seconds=turn.seconds,
@@ -87,7 +87,7 @@ def _next_query(turn: Round, reason: Shortfall) -> str | None:
     return next((query for query in wanted if query not in tried), None)
 
 
-def _best(turn: Round) -> Finish | None:
+def best_offer(turn: Round) -> Finish | None:
     """The best that any round can offer once its unsupported sentences are dropped.
 
     A model's sentences come before a quotation, as long as they answer as much of the question.

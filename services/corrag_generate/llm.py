@@ -1,10 +1,12 @@
 """Calls an OpenAI-compatible server. This is the only layer that retries."""
 
 import asyncio
+import json
 import random
 import re
 import threading
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -17,6 +19,7 @@ from prometheus_client import Counter
 from corrag.schemas import Usage
 from corrag.settings import Settings
 from corrag.text.tokens import count_tokens
+from corrag_generate.calls import Call, Calls
 from corrag_generate.prompts import Chat
 
 _CALLS = Counter("corrag_llm_calls", "Calls to the language model, by outcome.", ["outcome"])
@@ -24,7 +27,7 @@ _TOKENS = Counter("corrag_llm_tokens", "Tokens, by kind.", ["kind"])
 _REASONING = re.compile(
     r"(?is)\A.*</(?:think|thinking|reasoning)>|<(?:think|thinking|reasoning)>.*\Z"
 )
-_COMPLETE = ("stop", "eos", "eos_token", "end_turn", "stop_sequence")
+_COMPLETE = ("stop", "eos", "eos_token", "end_turn", "stop_sequence", "tool_calls")
 """What servers call the end of a reply that the model itself ended."""
 _LONGEST_REPLY = 200_000
 
@@ -35,6 +38,7 @@ Parameters = dict[str, Any]
 class Reply:
     text: str
     cut_short: bool
+    calls: tuple[Call, ...] = ()
 
 
 class ModelFailure(Exception):
@@ -44,6 +48,10 @@ class ModelFailure(Exception):
         super().__init__(cause)
         self.wait = wait
         """The least time before another try, or None where that would be useless."""
+
+
+class ToolsRefused(ModelFailure):
+    """The server is up, and takes no request with tools."""
 
 
 class LanguageModel:
@@ -71,8 +79,11 @@ class LanguageModel:
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
 
-    def complete(self, chat: list[Chat], deadline: float, usage: Usage) -> Reply:
+    def complete(
+        self, chat: list[Chat], deadline: float, usage: Usage, tools: Sequence[Parameters] = ()
+    ) -> Reply:
         """Adds to `usage` what every try costs, those that fail included."""
+        request: Parameters = {"messages": chat} | ({"tools": tools} if tools else {})
         failure = ModelFailure("no time left")
         for attempt in range(self._settings.llm_attempts):
             pause = max(failure.wait or 0, attempt * random.uniform(0.2, 0.5))
@@ -80,7 +91,8 @@ class LanguageModel:
                 break
             time.sleep(pause)
             usage.llm_calls += 1
-            call = self._call(chat, min(deadline - time.time(), self._settings.llm_timeout), usage)
+            seconds = min(deadline - time.time(), self._settings.llm_timeout)
+            call = self._call(request, seconds, usage)
             try:
                 reply = asyncio.run_coroutine_threadsafe(call, self._loop).result()
             except ModelFailure as error:
@@ -91,12 +103,15 @@ class LanguageModel:
                 return reply
         raise failure
 
-    async def _call(self, chat: list[Chat], seconds: float, usage: Usage) -> Reply:
+    async def _call(self, request: Parameters, seconds: float, usage: Usage) -> Reply:
         try:
-            async with asyncio.timeout(seconds), await self._open(chat) as stream:
-                return await _read(stream, chat, usage)
+            async with asyncio.timeout(seconds), await self._open(request) as stream:
+                return await _read(stream, request, usage)
         except openai.APIStatusError as error:
-            raise ModelFailure(f"HTTP {error.status_code}", self._wait_after(error)) from None
+            cause = f"HTTP {error.status_code}"
+            if "tools" in request and _refuses_tools(error):
+                raise ToolsRefused(cause, wait=None) from None
+            raise ModelFailure(cause, self._wait_after(error)) from None
         except (TimeoutError, openai.APITimeoutError):
             raise ModelFailure("timed out") from None
         except (openai.APIError, httpx2.HTTPError):
@@ -104,9 +119,9 @@ class LanguageModel:
         except (ValueError, TypeError, AttributeError):  # the SDK does not validate chunks
             raise ModelFailure("unreadable reply") from None
 
-    async def _open(self, chat: list[Chat]) -> Any:
+    async def _open(self, request: Parameters) -> Any:
         """Servers differ in the parameters that they take. What works is kept for later calls."""
-        request: Parameters = {"model": self._settings.llm_model, "messages": chat, "stream": True}
+        request = request | {"model": self._settings.llm_model, "stream": True}
         optional = self._optional
         while True:
             try:
@@ -125,21 +140,28 @@ class LanguageModel:
         return wait if wait <= self._settings.llm_timeout else None
 
 
-async def _read(stream: Any, chat: list[Chat], usage: Usage) -> Reply:
-    text, finish, counted = "", None, None
+async def _read(stream: Any, request: Parameters, usage: Usage) -> Reply:
+    text, calls, finish, counted = "", Calls(), None, None
     try:
         async for chunk in stream:
             counted = chunk.usage or counted
             for choice in chunk.choices or ():
                 text += (choice.delta and choice.delta.content) or ""
+                calls.add(choice.delta)
                 finish = choice.finish_reason or finish
-            if len(text) > _LONGEST_REPLY:
+            if len(text) + calls.size > _LONGEST_REPLY:
                 raise ModelFailure("reply too long", wait=None)
     finally:
-        _count(usage, chat, text, counted)
+        _count(usage, request, text + calls.written, counted)
     if finish is None:
         raise ModelFailure("reply cut off")
-    return Reply(_REASONING.sub("", text).strip(), cut_short=finish.lower() not in _COMPLETE)
+    return Reply(_REASONING.sub("", text).strip(), finish.lower() not in _COMPLETE, calls.whole())
+
+
+def _refuses_tools(error: openai.APIStatusError) -> bool:
+    """Some servers report it as their own fault, and then only the message tells."""
+    named = error.status_code != 429 and "tool" in error.message.lower()
+    return named or error.status_code in (400, 422, 501)
 
 
 def _without_refused(optional: Parameters, complaint: str) -> Parameters:
@@ -159,10 +181,10 @@ def _seconds_until(retry_after: str) -> float:
         return 0
 
 
-def _count(usage: Usage, chat: list[Chat], text: str, counted: CompletionUsage | None) -> None:
+def _count(usage: Usage, request: Parameters, text: str, counted: CompletionUsage | None) -> None:
     """Estimated where the server does not count."""
     prompt, completion = (counted.prompt_tokens, counted.completion_tokens) if counted else (0, 0)
-    prompt = prompt or sum(count_tokens(message["content"]) for message in chat)
+    prompt = prompt or count_tokens(json.dumps(request, ensure_ascii=False))
     completion = completion or count_tokens(text)
     _TOKENS.labels("prompt").inc(prompt)
     _TOKENS.labels("completion").inc(completion)

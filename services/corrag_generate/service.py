@@ -1,13 +1,15 @@
-"""The generate tasks: draft an answer, and judge one."""
+"""The generate tasks: draft an answer, take a step of the reasoning loop, and judge."""
 
 import time
+from collections.abc import Sequence
 
 from corrag import routes
 from corrag.messages import Round
 from corrag.text import phrases
 from corrag.text.sentences import sentence_spans
-from corrag.worker import Worker
-from corrag_generate.llm import LanguageModel, ModelFailure, Reply
+from corrag.worker import Send, Worker
+from corrag_generate import thinking
+from corrag_generate.llm import LanguageModel, ModelFailure, Parameters, Reply, ToolsRefused
 from corrag_generate.prompts import Chat, answer_prompt, judge_prompt
 from corrag_generate.quoting import choose_quotes
 from corrag_generate.verdict import read_verdict
@@ -26,24 +28,47 @@ class Writer:
         turn.quotes = choose_quotes(turn.usable)
         if turn.use_model and not turn.model_failed:
             self._bus.emit(turn.job_id, "writing", round=turn.number)
-            chat = answer_prompt(turn.ask.question, turn.sources, turn.rejected, turn.ask.context)
+            ask = turn.ask
+            chat = answer_prompt(
+                ask.question, turn.sources, turn.rejected, ask.context, turn.findings
+            )
             reply = self._ask(turn, chat)
             turn.draft = _whole_sentences(turn, reply) if reply else None
         return turn
 
+    def think(self, turn: Round) -> Round | Send:
+        """A draft goes on to be checked. Calls to tools, or a failure, go to the coordinator."""
+        loop = turn.loop
+        assert loop
+        self._bus.emit(turn.job_id, "thinking", step=loop.steps + 1)
+        before = turn.usage.prompt_tokens + turn.usage.completion_tokens
+        reply = self._ask(turn, thinking.step_prompt(turn, loop), thinking.offered(loop))
+        loop.last_tokens = turn.usage.prompt_tokens + turn.usage.completion_tokens - before
+        if reply and (actions := thinking.actions_in(reply, loop)):
+            loop.actions += [] if loop.closing else actions
+        elif reply:
+            turn.draft, turn.quotes = _whole_sentences(turn, reply), choose_quotes(turn.usable)
+        return Send(turn, (routes.DECIDE,)) if turn.draft is None else turn
+
     def judge(self, turn: Round) -> Round:
-        answer = turn.draft or " ".join(map(turn.quoted, turn.quotes))
+        quoted = [*map(turn.quoted, turn.quotes), *(one.text for one in turn.quotable_findings)]
+        answer = turn.draft or " ".join(quoted)
         if not turn.model_failed:
-            reply = self._ask(turn, judge_prompt(turn.ask.question, turn.sources, answer))
+            chat = judge_prompt(turn.ask.question, turn.sources, answer, turn.findings)
+            reply = self._ask(turn, chat)
             turn.verdict = read_verdict(reply.text) if reply else None
         return turn
 
-    def _ask(self, turn: Round, chat: list[Chat]) -> Reply | None:
+    def _ask(self, turn: Round, chat: list[Chat], tools: Sequence[Parameters] = ()) -> Reply | None:
         now = time.time()
         try:
             return self._model.complete(
-                chat, now + _MODEL_SHARE * (turn.deadline - now), turn.usage
+                chat, now + _MODEL_SHARE * (turn.deadline - now), turn.usage, tools
             )
+        except ToolsRefused:
+            assert turn.loop
+            turn.loop.tools_refused = True
+            return None
         except ModelFailure as failure:
             turn.model_failed = True
             turn.notices.append(phrases.MODEL_DOWN.to(turn.ask.question, cause=failure))
@@ -62,4 +87,5 @@ def _whole_sentences(turn: Round, reply: Reply) -> str:
 def wire(worker: Worker) -> None:
     writer = Writer(worker)
     worker.handle(routes.DRAFT, writer.draft)
+    worker.handle(routes.THINK, writer.think)
     worker.handle(routes.JUDGE, writer.judge)

@@ -5,9 +5,10 @@ from pydantic import BaseModel
 from corrag import schemas
 from corrag.messages.base import Message
 from corrag.messages.evidence import Evidence
-from corrag.messages.reasoning import Reasoning
+from corrag.messages.hops import Hop
+from corrag.messages.reasoning import Reasoning, Routing
 from corrag.messages.requests import Ask
-from corrag.messages.tools import Observation
+from corrag.messages.tools import Finding, Observation
 
 
 class Quote(BaseModel):
@@ -23,6 +24,8 @@ class Statement(BaseModel):
 
     text: str
     citations: list[schemas.Citation]
+    cells: list[schemas.Cell] = []
+    calculations: list[schemas.Calculation] = []
 
 
 class Review(BaseModel):
@@ -38,6 +41,8 @@ class Review(BaseModel):
     """The facts about the person that it takes into account."""
     disputed: bool = False
     """Sources in force disagree, and `accepted` gives each of them."""
+    shortcomings: list[str] = []
+    """What else makes it less than a whole answer, in words for the user."""
 
 
 class Outcome(BaseModel):
@@ -71,6 +76,9 @@ class Round(Message):
     table_answer: schemas.Answer | None = None
     graph: Observation = Observation()
     """What the knowledge graph says of the things that the question names."""
+    hops: list[Hop] = []
+    """The chain that retrieval followed, in order. Empty for a question of one hop."""
+    routing: Routing = Routing()
     reasoning: Reasoning | None = None
 
     draft: str | None = None
@@ -97,8 +105,48 @@ class Round(Message):
     @property
     def revision_ids(self) -> set[int]:
         """Every revision that the answer may draw on."""
-        found = {one.revision_id for one in self.evidence}
-        return self.other_revisions | self.graph.revision_ids | found
+        found = {one.revision_id for one in self.gathered}
+        return self.other_revisions.union(found, *(one.revision_ids for one in self.observations))
+
+    @property
+    def loop(self) -> Reasoning | None:
+        """The reasoning loop, while the question is in its hands."""
+        return None if self.routing.failure else self.reasoning
+
+    @property
+    def observations(self) -> list[Observation]:
+        return [self.graph, *(self.reasoning.observations if self.reasoning else [])]
+
+    @property
+    def gathered(self) -> list[Evidence]:
+        """The round's own evidence, and then what tools added to it."""
+        own = {one.passage_id for one in self.evidence}
+        added = {item.passage_id: item for one in self.observations for item in one.evidence}
+        return [*self.evidence, *(item for key, item in added.items() if key not in own)]
+
+    @property
+    def findings(self) -> list[Finding]:
+        """What the graph and the tools vouch for, each sentence once."""
+        found = (item for one in self.observations for item in one.findings)
+        return list({item.text: item for item in found}.values())
+
+    @property
+    def quotable_findings(self) -> list[Finding]:
+        """Those that go out as they are, where no model words the answer."""
+        if self.routing.survey:
+            return self.findings
+        return [] if self.usable else [one for one in self.graph.findings if one.answers]
+
+    @property
+    def worth_drafting(self) -> bool:
+        """Whether retrieval hands on to generate. If not, the coordinator decides what next."""
+        if self.table_answer or self.repeats or self.awaits_loop:
+            return False
+        return bool(self.usable or self.quotable_findings)
+
+    @property
+    def awaits_loop(self) -> bool:
+        return self.routing.agent and self.use_model and self.reasoning is None
 
     @property
     def usable(self) -> list[Evidence]:
@@ -125,8 +173,12 @@ class Round(Message):
 
     @property
     def sources(self) -> list[Evidence]:
-        """The usable evidence, with each passage once."""
-        return list({one.passage_id: one for one in self.usable}.values())
+        """The passages that a draft is written from and checked against, each once."""
+        items = self.usable
+        if loop := self.loop:
+            found = [*loop.passages, *(item for one in loop.observations for item in one.evidence)]
+            items = sorted(found, key=lambda one: one.score)  # so that its best rating stands
+        return list({one.passage_id: one for one in items}.values())
 
     def source_of(self, quote: Quote) -> Evidence:
         wanted = (quote.passage_id, quote.part)
