@@ -65,12 +65,18 @@ class Child:
         return lines[-1] if lines else f"exit status {self.process.returncode}"
 
 
-def stop(children: Sequence[Child]) -> None:
+def stop(children: Sequence[Child], drain_seconds: float = 0) -> None:
+    """The gateway goes first, so that the workers can answer those who wait at it."""
+    _end([one for one in children if one.name == "gateway"], drain_seconds + _GRACE_SECONDS)
+    _end(children, _GRACE_SECONDS)
+
+
+def _end(children: Sequence[Child], seconds: float) -> None:
     """Ask them to finish their work, and end those that do not."""
     processes = [child.process for child in children if hasattr(child, "process")]
     for process in processes:
         process.terminate()
-    deadline = time.monotonic() + _GRACE_SECONDS
+    deadline = time.monotonic() + seconds
     for process in processes:
         with contextlib.suppress(subprocess.TimeoutExpired):
             process.wait(max(deadline - time.monotonic(), 0))

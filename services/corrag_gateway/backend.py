@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
@@ -12,9 +13,11 @@ from fastapi import Depends, Request
 from fastapi.concurrency import run_in_threadpool
 from kombu.exceptions import KombuError
 from redis import RedisError
+from sqlalchemy.exc import SQLAlchemyError
 
 from corrag.bus import FINAL, SOCKET_SECONDS, Bus, events_key, redis_url
-from corrag.errors import DeadlineExceeded, from_problem
+from corrag.errors import Conflict, DeadlineExceeded, Unavailable, from_problem
+from corrag.outages import explain
 from corrag.routes import M, Route
 from corrag.schemas import Problem
 from corrag.settings import Settings
@@ -38,7 +41,7 @@ class Event:
 class Backend:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.database = Database.of(settings)
+        self.database = Database.ready(settings)
         self.collections = Collections(self.database)
         self.jobs = Jobs(self.database)
         self.library = Library(self.database)
@@ -50,6 +53,8 @@ class Backend:
             max_connections=10_000,
         )
         self._bus = Bus("gateway", settings)
+        self.closes_at = math.inf
+        """When a stopping gateway gives up on those who still wait."""
 
     def dispatch(self, message: M, *routes: Route[M]) -> None:
         """The job has its row, so if Redis is away the coordinator starts it later."""
@@ -58,22 +63,35 @@ class Backend:
         except (KombuError, RedisError, OSError):
             _log.exception("left to its lease", extra={"job": message.job_id})
 
+    def cancel(self, job: JobRow) -> None:
+        """Whichever worker has the question drops it, and its model call, within a second or so."""
+        if job.kind != "ask":
+            raise Conflict("Only a question can be cancelled. To undo an upload, delete its files.")
+        if self.jobs.fail(job.id, Conflict("The question was cancelled.").problem()):
+            self._bus.emit(job.id, FINAL)
+
     async def follow(
         self, tenant: str, job_id: str, after: str = "0"
     ) -> AsyncIterator[Event | JobRow]:
-        """The job's events, and last its row. The row is polled too, so Redis may fail."""
-        while True:
+        """The job's events, and last its row. Redis may fail, and so may SQL for a while."""
+        seen = time.time()
+        while time.time() < self.closes_at:
             events = await self._read(job_id, after)
+            after = events[-1].id if events else after
             for event in (one for one in events if one.name != FINAL):
-                after = event.id
                 yield event
-            if not events or any(event.name == FINAL for event in events):
-                job = await run_in_threadpool(self.jobs.get, tenant, job_id)
-                if job.state == "running" and job.deadline < time.time():
-                    await run_in_threadpool(self.jobs.fail, job_id, DeadlineExceeded().problem())
-                elif job.state != "running":
-                    yield job
-                    return
+            if events and all(event.name != FINAL for event in events):
+                continue
+            try:
+                job, seen = await run_in_threadpool(self._look, tenant, job_id), time.time()
+            except SQLAlchemyError as error:
+                if time.time() - seen < self.settings.database_timeout:
+                    continue
+                raise Unavailable(f"{explain(error) or ''} {_come_back(job_id)}") from error
+            if job.state != "running":
+                yield job
+                return
+        raise Unavailable(f"This gateway is stopping. {_come_back(job_id)}")
 
     async def wait(self, tenant: str, job_id: str) -> JobRow:
         """The finished job. Raises the error of a failed one."""
@@ -81,6 +99,13 @@ class Backend:
         assert isinstance(job, JobRow)
         if job.error:
             raise from_problem(Problem(**job.error))
+        return job
+
+    def _look(self, tenant: str, job_id: str) -> JobRow:
+        job = self.jobs.get(tenant, job_id)
+        if job.state == "running" and job.deadline < time.time():
+            self.jobs.fail(job_id, DeadlineExceeded().problem())
+            return self.jobs.get(tenant, job_id)
         return job
 
     async def _read(self, job_id: str, after: str) -> list[Event]:
@@ -93,6 +118,10 @@ class Backend:
             return []
         entries = [entry for _, entries in streams or () for entry in entries]
         return [Event(key, fields["event"], fields["data"]) for key, fields in entries]
+
+
+def _come_back(job_id: str) -> str:
+    return f"The job is not lost: fetch /v1/jobs/{job_id}."
 
 
 async def _backend(request: Request) -> Backend:

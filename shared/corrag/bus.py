@@ -2,8 +2,12 @@
 
 import contextlib
 import json
+import re
+import time
 import uuid
+from collections.abc import Sequence
 from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import redis
 from celery import Celery, chain
@@ -18,12 +22,19 @@ FINAL = "final"
 """The event that says that a job's row holds its result."""
 SOCKET_SECONDS = 5
 _EVENT_SECONDS = 3_600
+_ALIVE_SECONDS = 4
+_VERIFIED = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
+_JOB_ID = re.compile(rb'"id": ?"(\w+)\.')
 
 
 def redis_url(settings: Settings) -> str:
+    """For Celery and the clients alike. Left to itself, Celery would check no certificate."""
     if settings.redis_url is None:
         raise SetupError("Set CORRAG_REDIS_URL, or start the services with `corrag up`.")
-    return settings.redis_url.get_secret_value()
+    url = settings.redis_url.get_secret_value()
+    if (parts := urlsplit(url)).scheme != "rediss":
+        return url
+    return parts._replace(query=urlencode(_VERIFIED | dict(parse_qsl(parts.query)))).geturl()
 
 
 def events_key(job_id: str) -> str:
@@ -51,6 +62,7 @@ def make_app(service: str, url: str) -> Celery:
         task_publish_retry_policy={"max_retries": 1},  # after that, the job's lease takes over
         # Messages are acknowledged on receipt: the job's lease is what survives a crash.
         task_acks_late=False,
+        worker_enable_prefetch_count_reduction=False,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
         worker_prefetch_multiplier=1,
@@ -62,7 +74,9 @@ class Bus:
     def __init__(self, service: str, settings: Settings) -> None:
         url = redis_url(settings)
         self.app = make_app(service, url)
-        self.redis: Any = redis.Redis.from_url(url, socket_timeout=SOCKET_SECONDS)
+        self.redis: Any = redis.Redis.from_url(
+            url, socket_timeout=SOCKET_SECONDS, max_connections=10_000
+        )
 
     def send(self, message: M, *routes: Route[M]) -> None:
         """Start a chain. Each task's result is the next one's message."""
@@ -85,14 +99,33 @@ class Bus:
             pipe.expire(key, _EVENT_SECONDS)
             pipe.execute()
 
-    def waiting_jobs(self, queues: tuple[str, ...]) -> set[str]:
+    def waiting_jobs(self, queues: Sequence[str]) -> set[str]:
         """The jobs that have a message in one of these queues."""
         with self.redis.pipeline() as pipe:
             for queue in queues:
                 pipe.lrange(queue, 0, -1)
-            waiting = [item for items in pipe.execute() for item in items]
-        return {job_of(json.loads(item)["headers"]["id"]) for item in waiting}
+            named = [_JOB_ID.search(item) for items in pipe.execute() for item in items]
+        return {match[1].decode() for match in named if match}
+
+    def show_alive(self, service: str, replica: str) -> None:
+        now, replicas = time.time(), _replicas_key(service)
+        with self.redis.pipeline(transaction=False) as pipe:
+            pipe.set(alive_key(service), 1, ex=_ALIVE_SECONDS)
+            pipe.zadd(replicas, {replica: now + _ALIVE_SECONDS})
+            pipe.zremrangebyscore(replicas, 0, now)
+            pipe.execute()
+
+    def is_alive(self, service: str) -> bool:
+        return bool(self.redis.exists(alive_key(service)))
+
+    def replicas(self, service: str) -> int:
+        return int(self.redis.zcount(_replicas_key(service), time.time(), "+inf"))
+
+
+def _replicas_key(service: str) -> str:
+    return f"corrag:replicas:{service}"
 
 
 def pack(message: Message) -> str:
-    return message.model_copy(update={"trace": trace_context()}).model_dump_json()
+    stamp = {"trace": trace_context(), "sent": time.time()}
+    return message.model_copy(update=stamp).model_dump_json()

@@ -6,19 +6,24 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Collection
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 from celery import signals
 from celery.worker import state
 from prometheus_client import Counter, Histogram
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from corrag import routes
-from corrag.bus import FINAL, Bus, alive_key, job_of, pack
+from corrag.bus import FINAL, Bus, job_of, pack
+from corrag.consuming import Consumer
 from corrag.errors import CorragError, DeadlineExceeded, Unavailable
-from corrag.messages import Ask, Message, Round
+from corrag.hands import Abandoned, Hands, Room
+from corrag.messages import Ask, Message, Round, Ticket
+from corrag.outages import explain, may_pass
 from corrag.personal import addressed
+from corrag.pulse import Pulse
 from corrag.routes import M, Route
 from corrag.schemas import Answer
 from corrag.settings import Settings, load_settings
@@ -28,7 +33,10 @@ from corrag.telemetry import SECONDS, span, start_telemetry, trace_id
 
 _TASKS = Counter("corrag_tasks", "Tasks, by how they ended.", ["task", "outcome"])
 _TASK_SECONDS = Histogram("corrag_task_seconds", "Time in a task.", ["task"], buckets=SECONDS)
+_WAITS = Histogram("corrag_queue_seconds", "Time until a task began.", ["queue"], buckets=SECONDS)
 _ANSWERS = Counter("corrag_answers", "Final answers.", ["status", "mode", "cache"])
+_DISPENSABLE = (routes.LOOK_UP, routes.STORE)
+_OUTAGES_BORNE = 4
 _log = logging.getLogger("corrag.worker")
 
 
@@ -48,18 +56,22 @@ class Worker:
     def __init__(self, service: str, settings: Settings) -> None:
         self.service, self.settings = service, settings
         self.bus = Bus(service, settings)
-        self.database = Database.of(settings)
+        self.database = Database.ready(settings)
         self.jobs = Jobs(self.database)
+        self.stopping, self.room = threading.Event(), Room()
+        self._hands = Hands(self.jobs)
+        self.pulse = Pulse(self.bus, self._hands, self.stopping)
         self._queues: set[str] = set()
         self._chores: list[tuple[float, Callable[[], None]]] = [
             (1, self._keep_leases),
             (1, self._show_alive),
         ]
-        self.stopping = threading.Event()
 
     def handle(self, route: Route[M], handler: Handler[M]) -> None:
         def task(this: Any, body: str) -> str | None:
-            result = self._work(route, handler, route.message.model_validate_json(body))
+            chained = this.request.chain[-1]["options"]["queue"] if this.request.chain else None
+            message = self._decode(route, body, job_of(this.request.id))
+            result = self._take(route, handler, message, chained) if message else None
             if result is None:
                 this.request.chain = None
             return result
@@ -89,11 +101,19 @@ class Worker:
         if self.jobs.fail(job_id, error.problem()):
             self.bus.emit(job_id, FINAL)
 
+    def park(self, job_id: str, task: str | None, cause: str) -> None:
+        """Fail a job in a way that an admin can see and undo."""
+        told = Unavailable(f"{cause} It was parked: `corrag parked replay {job_id}` tries again.")
+        if self.jobs.fail(job_id, told.problem(), parked=time.time(), suspect=task):
+            _log.error("parked", extra={"job": job_id, "task": task})
+            self.bus.emit(job_id, FINAL)
+
     def run(self, threads: int) -> None:
         signals.setup_logging.connect(lambda **_: None, weak=False)
-        signals.worker_ready.connect(lambda **_: self._on_ready(), weak=False)
+        signals.worker_ready.connect(lambda sender, **_: self._on_ready(sender), weak=False)
         self.bus.app.Worker(
             pool_cls="threads",
+            consumer_cls=Consumer,
             concurrency=threads,
             queues=sorted(self._queues),
             quiet=True,
@@ -103,46 +123,90 @@ class Worker:
             without_mingle=True,
         ).start()
 
-    def _work(self, route: Route[M], handler: Handler[M], message: M) -> str | None:
-        ticket = message.ticket
-        if ticket and not self.jobs.claim(ticket):
-            _TASKS.labels(route.name, "spent").inc()
+    def _decode(self, route: Route[M], body: str, job_id: str) -> M | None:
+        try:
+            return route.message.model_validate_json(body)
+        except ValidationError:
+            _TASKS.labels(route.name, "unreadable").inc()
+            _log.exception("unreadable message", extra={"task": route.name})
+            self.park(job_id, route.name, f"The {self.service} service could not read the job.")
             return None
-        message.ticket = ticket.next() if ticket else None
-        started, outcome = time.perf_counter(), "done"
-        context = {"task": route.name, "job": ticket.job_id if ticket else None}
-        with span(route.name, message.trace):
-            try:
-                if ticket and time.time() > ticket.deadline:
-                    raise DeadlineExceeded
-                result = handler(message)
-            except Exception as error:
-                _log.exception("task failed", extra=context)
-                outcome, result = "failed", self._recover(route, message, error)
-            seconds = time.perf_counter() - started
-            _TASKS.labels(route.name, outcome).inc()
-            _TASK_SECONDS.labels(route.name).observe(seconds)
-            if ticket:
-                _log.info(outcome, extra=context | {"seconds": seconds, "trace_id": trace_id()})
-            if isinstance(message, Round):
-                message.seconds[route.queue] = message.seconds.get(route.queue, 0) + seconds
-            if isinstance(result, Send):
-                self.bus.send(result.message, *result.routes)
+
+    def _take(
+        self, route: Route[M], handler: Handler[M], message: M, chained: str | None
+    ) -> str | None:
+        """The ticket is spent inside the room, so a crash is not held against those who wait."""
+        ticket = message.ticket
+        suspected = ticket and ticket.alone_in == self.service
+        with self.room.together(), self.room.alone() if suspected else nullcontext():
+            if ticket and not self.jobs.claim(ticket, self._hands.name, route.name):
+                _TASKS.labels(route.name, "spent").inc()
                 return None
-            return pack(result) if result else None
+            if message.sent:
+                _WAITS.labels(route.queue).observe(max(time.time() - message.sent, 0))
+            message.ticket = ticket = ticket.next() if ticket else None
+            holding = self._hands.holding(ticket) if ticket else nullcontext()
+            with holding, span(route.name, message.trace):
+                return self._pass_on(ticket, self._work(route, handler, message), chained)
+
+    def _work(self, route: Route[M], handler: Handler[M], message: M) -> M | Send | None:
+        started, outcome = time.perf_counter(), "done"
+        context = {"task": route.name, "job": message.job_id or None}
+        try:
+            if time.time() > message.deadline:
+                raise DeadlineExceeded
+            result = handler(message)
+        except Abandoned:
+            outcome, result = "abandoned", None
+        except Exception as error:
+            _log.exception("task failed", extra=context)
+            outcome, result = "failed", self._recover(route, message, error)
+        seconds = time.perf_counter() - started
+        _TASKS.labels(route.name, outcome).inc()
+        _TASK_SECONDS.labels(route.name).observe(seconds)
+        if message.ticket:
+            _log.info(outcome, extra=context | {"seconds": seconds, "trace_id": trace_id()})
+        if isinstance(message, Round):
+            message.seconds[route.queue] = message.seconds.get(route.queue, 0) + seconds
+        return result
 
     def _recover(self, route: Route[M], message: M, error: Exception) -> Send | None:
-        """A failed stage reports to the coordinator. Any other failure ends the job."""
-        stage = isinstance(message, Round) and route.queue != "coordinator"
-        if stage and not isinstance(error, CorragError):
+        """An outage is left to the lease, and a failed stage reports to the coordinator."""
+        ticket, known = message.ticket, explain(error)
+        if ticket is None or (may_pass(error) and ticket.attempt < _OUTAGES_BORNE):
+            return None
+        if route.queue == "cache" and isinstance(message, Ask):
+            return Send(message, (routes.PLAN,))
+        if known is None and isinstance(message, Round) and route.queue != "coordinator":
             return Send(message.model_copy(update={"fault": route.queue}), (routes.DECIDE,))
-        if message.ticket:
-            known = error if isinstance(error, CorragError) else service_failed(self.service)
-            self.fail(message.job_id, known)
+        self.fail(ticket.job_id, known or service_failed(self.service))
         return None
 
-    def _on_ready(self) -> None:
+    def _pass_on(
+        self, ticket: Ticket | None, result: Message | Send | None, chained: str | None
+    ) -> str | None:
+        """Nobody waits for a cache that is known to be dead, and nobody long for any other."""
+        if not isinstance(result, Send):
+            self._time_cache(ticket, chained if result else None)
+            return pack(result) if result else None
+        chain = result.routes
+        if chain[0] in _DISPENSABLE and not self.bus.is_alive("cache"):
+            chain = chain[1:]
+        self._time_cache(ticket, chain[0].queue if chain and result.message.ticket else None)
+        if chain:
+            self.bus.send(result.message, *chain)
+        return None
+
+    def _time_cache(self, ticket: Ticket | None, next_queue: str | None) -> None:
+        if ticket and next_queue == "cache":
+            self.jobs.wait_for_cache(ticket, time.time() + self.settings.cache_patience)
+        elif ticket and self.service == "cache":
+            self.jobs.wait_for_cache(ticket, None)
+
+    def _on_ready(self, consumer: Any) -> None:
         signal.signal(signal.SIGTERM, self._stop)  # Celery's own writes a line that is no JSON
+        self.pulse.beat()
+        consumer.timer.call_repeatedly(1, self.pulse.beat)
         for seconds, chore in self._chores:
             threading.Thread(target=self._repeat, args=(seconds, chore), daemon=True).start()
 
@@ -160,11 +224,14 @@ class Worker:
             time.sleep(seconds)
 
     def _keep_leases(self) -> None:
-        """Of every job that this process holds, whether or not a thread has begun it."""
-        self.jobs.renew({job_of(task_id) for task_id in list(state.requests)} - {""})
+        self._hands.keep({job_of(task_id) for task_id in list(state.requests)} - {""})
+        self.pulse.database = time.monotonic()
 
     def _show_alive(self) -> None:
-        self.bus.redis.set(alive_key(self.service), 1, ex=4)
+        self.pulse.watch_redis()
+        hung = self.service == "cache" and self._hands.longest() > 2 * self.settings.cache_patience
+        if self.pulse.consuming() and not hung:
+            self.bus.show_alive(self.service, self._hands.name)
 
 
 def service_failed(service: str) -> Unavailable:

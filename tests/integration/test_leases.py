@@ -57,4 +57,4 @@ def test_a_job_that_keeps_being_lost_fails_in_the_end(worker):
         with worker.database.write() as connection:
             connection.execute(update(schema.jobs).values(lease=1))
         job = sweep(worker, message)
-    assert (job.state, job.attempt, job.error["status"]) == ("failed", 7, 503)
+    assert (job.state, job.attempt, job.error["status"]) == ("failed", 19, 503)

@@ -13,6 +13,8 @@ class Ticket(BaseModel):
     attempt: int = 0
     hop: int = 0
     deadline: float
+    alone_in: str | None = None
+    """The service that the job seems to kill, where it runs with no other beside it."""
 
     def next(self) -> "Ticket":
         return self.model_copy(update={"hop": self.hop + 1})
@@ -22,6 +24,7 @@ class Message(BaseModel):
     version: Literal[1] = 1
     ticket: Ticket | None = None
     trace: dict[str, str] = {}
+    sent: float | None = None
 
     @property
     def job_id(self) -> str:

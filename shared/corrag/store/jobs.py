@@ -6,18 +6,23 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-from sqlalchemy import Connection, delete, exists, insert, select, update
+from sqlalchemy import Connection, delete, exists, insert, or_, select, update
 
 from corrag.errors import NotFound, Withdrawn
 from corrag.messages import Message, Ticket
 from corrag.schemas import Problem
+from corrag.schemas.jobs import Kind as Kind
 from corrag.store.collections import LIVE
 from corrag.store.database import Database
 from corrag.store.schema import collections, job_revisions, jobs, revisions
 from corrag.telemetry import trace_context
 
 LEASE_SECONDS = 6.0
-Kind = Literal["ask", "upload", "delete", "search", "verify", "erase"]
+CRASHES_IN_COMPANY = 2
+"""After so many, work is tried alone. If it crashes then too, it is parked."""
+CALLS = ("search", "verify", "graph")
+"""The kinds of job that nobody can come back for."""
+UNHELD = {"holder": None, "task": None, "patience": None}
 M = TypeVar("M", bound=Message)
 
 
@@ -39,6 +44,12 @@ class JobRow:
     error: dict[str, Any] | None
     message: str
     result: str | None
+    holder: str | None = None
+    task: str | None = None
+    patience: float | None = None
+    suspect: str | None = None
+    crashes: int = 0
+    parked: float | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,7 @@ class Lease:
     tenant: str
     until: float | None
     deadline: float
+    patience: float | None
 
 
 def create(
@@ -111,15 +123,32 @@ class Jobs:
         whose = jobs.c.tenant == tenant, jobs.c.owner == owner
         return self._newest(jobs.c.conversation_id == conversation_id, *whose)
 
-    def claim(self, ticket: Ticket) -> bool:
+    def claim(self, ticket: Ticket, holder: str | None = None, task: str | None = None) -> bool:
         """Spend a ticket. False for a second copy, a replaced attempt or a finished job."""
-        current = (jobs.c.attempt == ticket.attempt, jobs.c.hop == ticket.hop)
-        lease = time.time() + LEASE_SECONDS
-        return self._update([ticket.job_id], *current, hop=ticket.hop + 1, lease=lease)
+        taken: dict[str, object] = {"hop": ticket.hop + 1, "lease": time.time() + LEASE_SECONDS}
+        if task and service_of(task) != "cache":
+            taken["patience"] = None
+        return self._update([ticket.job_id], *_holds(ticket), holder=holder, task=task, **taken)
 
     def renew(self, job_ids: Collection[str]) -> None:
         if job_ids:
             self._update(job_ids, jobs.c.lease.is_not(None), lease=time.time() + LEASE_SECONDS)
+
+    def let_go(self, job_ids: Collection[str], holder: str) -> None:
+        """The holder has done its part, so its death is no longer held against these jobs."""
+        if job_ids:
+            self._update(job_ids, jobs.c.holder == holder, holder=None, task=None)
+
+    def attempts(self, job_ids: Collection[str]) -> dict[str, int]:
+        """The current attempt of each of these jobs that still runs."""
+        query = select(*jobs.c["id", "attempt"]).filter_by(state="running")
+        with self._database.read() as connection:
+            rows = connection.execute(query.where(jobs.c.id.in_(job_ids)))
+            return {row.id: row.attempt for row in rows}
+
+    def wait_for_cache(self, ticket: Ticket, until: float | None) -> None:
+        """Past that moment, a question is started again without the cache. None ends the wait."""
+        self._update([ticket.job_id], *_holds(ticket), jobs.c.kind == "ask", patience=until)
 
     def release(self, job_id: str) -> None:
         """Leave a job to the indexer, which needs no message to find it."""
@@ -137,23 +166,29 @@ class Jobs:
                 link(connection, job_id, set(sources))
         return finished
 
-    def fail(self, job_id: str, problem: Problem) -> bool:
-        return self._update([job_id], state="failed", error=problem.model_dump())
+    def fail(self, job_id: str, problem: Problem, **values: object) -> bool:
+        return self._update([job_id], state="failed", error=problem.model_dump(), **values)
 
     def due(self, moment: float) -> list[Lease]:
-        """The running jobs whose lease or deadline ends before that moment, oldest first."""
-        query = select(*jobs.c["id", "tenant", "lease", "deadline"]).filter_by(state="running")
-        query = query.where((jobs.c.lease < moment) | (jobs.c.deadline < moment))
+        """The running jobs whose lease, deadline or patience ends before then, oldest first."""
+        ends = jobs.c["lease", "deadline", "patience"]
+        query = select(*jobs.c["id", "tenant"], *ends).filter_by(state="running")
+        query = query.where(or_(*(end < moment for end in ends)))
         with self._database.read() as connection:
             return [Lease(*row) for row in connection.execute(query.order_by(jobs.c.created))]
 
     def restart(self, job: JobRow) -> Ticket | None:
-        """The first ticket of a new attempt, unless the job has moved since it was read."""
+        """The first ticket of a new attempt, unless the job has moved since it was read.
+
+        The row takes on `job.suspect` and `job.crashes`.
+        """
         ticket = Ticket(job_id=job.id, attempt=job.attempt + 1, deadline=job.deadline)
+        if job.suspect and job.crashes >= CRASHES_IN_COMPANY:
+            ticket.alone_in = service_of(job.suspect)
         unmoved = (jobs.c.attempt == job.attempt, jobs.c.lease == job.lease)
-        lease = time.time() + LEASE_SECONDS
-        won = self._update([job.id], *unmoved, attempt=ticket.attempt, hop=0, lease=lease)
-        return ticket if won else None
+        fresh = {"attempt": ticket.attempt, "hop": 0, "lease": time.time() + LEASE_SECONDS}
+        record = {"suspect": job.suspect, "crashes": job.crashes}
+        return ticket if self._update([job.id], *unmoved, **fresh, **record, **UNHELD) else None
 
     def forget(self, job_id: str) -> None:
         with self._database.write() as connection:
@@ -162,7 +197,7 @@ class Jobs:
     def forget_before(self, moment: float) -> None:
         """Drop old jobs, searches and checks that nobody collected, and ids that no job reports."""
         old = jobs.c.state.in_(["done", "failed"]) & (jobs.c.created < moment)
-        stranded = jobs.c.kind.in_(["search", "verify"]) & (jobs.c.deadline < time.time() - 60)
+        stranded = jobs.c.kind.in_(CALLS) & (jobs.c.deadline < time.time() - 60)
         reported = exists().where(job_revisions.c.revision_id == revisions.c.id)
         empty = revisions.c.state.in_(["purged", "failed"])
         with self._database.write() as connection:
@@ -178,6 +213,14 @@ class Jobs:
     def _update(self, job_ids: Collection[str], *conditions: Any, **values: object) -> bool:
         with self._database.write() as connection:
             return _change(connection, job_ids, *conditions, **values)
+
+
+def service_of(task: str) -> str:
+    return task.partition(".")[0]
+
+
+def _holds(ticket: Ticket) -> tuple[Any, ...]:
+    return jobs.c.attempt == ticket.attempt, jobs.c.hop == ticket.hop
 
 
 def _change(

@@ -33,7 +33,14 @@ jobs = Table(
     Column("error", JSON(none_as_null=True)),
     Column("message", Text, nullable=False),
     Column("result", Text),
+    Column("holder", Text),  # the process that has begun a task of the job
+    Column("task", Text),  # that task
+    Column("patience", Double),  # when a question stops waiting for the cache
+    Column("suspect", Text),  # the last task in which its holder died
+    Column("crashes", Integer, nullable=False, server_default="0"),  # in that task's service
+    Column("parked", Double),  # when it was set aside, which is one way to fail
     Index("jobs_state", "state", "created"),
+    Index("jobs_parked", "parked"),
     Index("jobs_user", "tenant", "user_id"),
     Index("jobs_conversation", "conversation_id", "created"),
 )
@@ -46,4 +53,23 @@ job_revisions = Table(
     Column("revision_id", ForeignKey("revisions.id"), primary_key=True),
     Column("unchanged", Boolean, nullable=False),
     Index("job_revisions_revision", "revision_id"),
+)
+
+# Who has, or waits for, a turn at something that all replicas share. See `corrag.store.lines`.
+places = Table(
+    "places",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("line", Text, nullable=False),
+    Column("lease", Double, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# The revisions in a batch that the indexer began, and how often it has not finished one.
+unfinished = Table(
+    "unfinished",
+    metadata,
+    Column("revision_id", ForeignKey("revisions.id", ondelete="CASCADE"), primary_key=True),
+    Column("tries", Integer, nullable=False),
+    Column("parked", Boolean, nullable=False),
 )
