@@ -78,7 +78,7 @@ class Backlog:
 
     def mark_worded(self, rows: Sequence[Any], words: Sequence[Mapping[str, str]]) -> None:
         """`words` maps each passage's terms to a spelling of them."""
-        found = {row.id: (row.collection_id, one) for row, one in zip(rows, words, strict=True)}
+        found = {row.id: (row, one) for row, one in zip(rows, words, strict=True)}
         uncounted = select(passages.c.id).where(
             passages.c.id.in_(found), passages.c.terms.is_(None)
         )
@@ -110,7 +110,8 @@ class Backlog:
         return True
 
     def removed(self, limit: int) -> list[Any]:
-        query = select(*revisions.c["id", "collection_id"]).filter_by(state="removed").limit(limit)
+        query = select(*revisions.c["id", "collection_id", "audience"])
+        query = query.filter_by(state="removed").limit(limit)
         with self._database.read() as connection:
             return list(connection.execute(query))
 
@@ -121,7 +122,7 @@ class Backlog:
         """
         collection_of = {row.id: row.collection_id for row in removed}
         with self._database.write() as connection:
-            if self._drop_passages(connection, collection_of) == _PURGED_AT_ONCE:
+            if self._drop_passages(connection, removed) == _PURGED_AT_ONCE:
                 return
             unused = terms.c.collection_id.in_(set(collection_of.values())), terms.c.passages <= 0
             connection.execute(delete(terms).where(*unused))
@@ -148,7 +149,9 @@ class Backlog:
         wanted = passages.c.revision_id.in_(revision_ids), passages.c.stage == stage
         batch = select(passages).where(*wanted).order_by(passages.c.revision_id.desc())
         rows = batch.limit(limit).subquery()
-        owner = revisions.c["collection_id", "document_id", "title", "metadata", "routes"]
+        owner = revisions.c[
+            "collection_id", "document_id", "title", "metadata", "routes", "audience"
+        ]
         query = select(rows, *owner).join(revisions, revisions.c.id == rows.c.revision_id)
         with self._database.read() as connection:
             return list(connection.execute(query))
@@ -161,31 +164,33 @@ class Backlog:
         with self._database.read() as connection:
             return list(connection.execute(query))
 
-    def _drop_passages(self, connection: Connection, collection_of: Mapping[int, int]) -> int:
-        some = select(passages.c.id).where(passages.c.revision_id.in_(collection_of))
+    def _drop_passages(self, connection: Connection, removed: Sequence[Any]) -> int:
+        by_id = {row.id: row for row in removed}
+        some = select(passages.c.id).where(passages.c.revision_id.in_(by_id))
         gone = delete(passages).where(passages.c.id.in_(some.limit(_PURGED_AT_ONCE)))
         rows = connection.execute(gone.returning(*passages.c["revision_id", "terms"])).all()
-        words = ((collection_of[one], dict.fromkeys(keys, "")) for one, keys in rows if keys)
+        words = ((by_id[one], dict.fromkeys(keys, "")) for one, keys in rows if keys)
         self._count(connection, words, -1)
         return len(rows)
 
     def _count(
-        self, connection: Connection, found: Iterable[tuple[int, Mapping[str, str]]], sign: int
+        self, connection: Connection, found: Iterable[tuple[Any, Mapping[str, str]]], sign: int
     ) -> None:
-        counts: Counter[tuple[int, str]] = Counter()
-        spelling: dict[tuple[int, str], str] = {}
-        for collection_id, words in found:
-            keyed = {(collection_id, key): word for key, word in words.items()}
+        """`found` pairs a passage's words with a row that has its collection and audience."""
+        keys = ["collection_id", "term", "audience"]
+        counts: Counter[tuple[int, str, str]] = Counter()
+        spelling: dict[tuple[int, str, str], str] = {}
+        for row, words in found:
+            keyed = {(row.collection_id, key, row.audience): word for key, word in words.items()}
             counts.update(keyed.keys())
             spelling |= keyed
         rows = [
-            {"collection_id": key[0], "term": key[1], "word": spelling[key], "passages": sign * n}
+            dict(zip(keys, key, strict=True), word=spelling[key], passages=sign * n)
             for key, n in sorted(counts.items())
         ]
         statement = self._database.upsert(terms)
         total = {"passages": terms.c.passages + statement.excluded.passages}
         if rows:
-            keys = ["collection_id", "term"]
             connection.execute(
                 statement.on_conflict_do_update(index_elements=keys, set_=total), rows
             )

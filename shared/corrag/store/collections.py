@@ -7,6 +7,8 @@ from sqlalchemy import Connection, func, select, update
 
 from corrag import schemas
 from corrag.errors import NotFound
+from corrag.groups import Groups
+from corrag.store.audiences import readable
 from corrag.store.database import Database
 from corrag.store.schema import collections, revisions
 
@@ -64,9 +66,12 @@ class Collections:
             query = select(collections.c.version).filter_by(id=collection_id)
             return int(connection.execute(query).scalar_one())
 
-    def describe(self, tenant: str, name: str | None = None) -> list[schemas.Collection]:
+    def describe(
+        self, tenant: str, name: str | None = None, groups: Groups = None
+    ) -> list[schemas.Collection]:
         live = (revisions.c.collection_id == collections.c.id, revisions.c.state.in_(LIVE))
-        documents = select(func.count()).where(*live).scalar_subquery().label("documents")
+        count = select(func.count()).where(*live, readable(groups))
+        documents = count.scalar_subquery().label("documents")
         query = select(collections, documents).filter_by(tenant=tenant).order_by("name")
         with self._database.read() as connection:
             rows = connection.execute(query.filter_by(name=name) if name else query).mappings()

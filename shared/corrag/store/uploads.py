@@ -3,7 +3,7 @@
 import hashlib
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,8 +14,10 @@ from corrag.documents import Document
 from corrag.editions import effective_date, superseded_ids
 from corrag.errors import NotFound
 from corrag.graph.facts import Fact
+from corrag.groups import Groups, audience_of
 from corrag.messages import Message
 from corrag.store import jobs
+from corrag.store.audiences import readable
 from corrag.store.collections import LIVE, CollectionRow, bump_version, line_up
 from corrag.store.database import Database
 from corrag.store.graph import add_facts, drop_facts, facts_stored
@@ -28,6 +30,7 @@ BLANK: dict[str, Any] = {
     "title": "",
     "digest": "",
     "metadata": {},
+    "writer_groups": None,
     "supersedes": None,
     "warnings": [],
 }
@@ -55,33 +58,57 @@ class Uploads:
         self._database = database
 
     def accept(
-        self, collection: CollectionRow, uploads: Sequence[Upload], message: Message, timeout: float
+        self,
+        collection: CollectionRow,
+        uploads: Sequence[Upload],
+        message: Message,
+        timeout: float,
+        owner: str | None = None,
+        groups: Groups = None,
+        vet: Callable[[Connection, str], None] = lambda connection, job_id: None,
     ) -> Message:
-        """Store the files and their job at once. Revisions take effect in this order."""
+        """Store the files and their job at once. Revisions take effect in this order.
+
+        `vet` runs in the transaction, while no other writer can, and may refuse by raising.
+        """
+        whose: dict[str, Any] = {"collection_id": collection.id, "owner": owner}
         with self._database.write() as connection:
             line_up(connection, collection.id)
-            message = jobs.create(connection, collection.tenant, "upload", message, timeout)
+            message = jobs.create(
+                connection, collection.tenant, "upload", message, timeout, **whose
+            )
+            vet(connection, message.job_id)
             links = [
-                {"job_id": message.job_id, **_add(connection, collection.id, upload)}
+                {"job_id": message.job_id, **_add(connection, collection.id, upload, groups)}
                 for upload in uploads
             ]
             connection.execute(insert(job_revisions), links)
         return message
 
-    def remove(self, collection: CollectionRow, document_id: str, timeout: float) -> str:
+    def remove(
+        self,
+        collection: CollectionRow,
+        document_id: str,
+        timeout: float,
+        owner: str | None = None,
+        groups: Groups = None,
+    ) -> str:
         """Hide a document at once. The job that is returned ends when nothing of it is left."""
+        whose = {"collection_id": collection.id, "owner": owner}
         with self._database.write() as connection:
             bump_version(connection, collection.id)
             removed = connection.scalars(
                 update(revisions)
                 .filter_by(collection_id=collection.id, document_id=document_id)
-                .where(revisions.c.state.in_(STANDING))
+                .where(revisions.c.state.in_(STANDING), readable(groups))
                 .values(state="removed")
                 .returning(revisions.c.id)
             ).all()
             if not removed:
                 raise NotFound(f"There is no document {document_id!r} in {collection.name!r}.")
-            job = jobs.create(connection, collection.tenant, "delete", Message(), timeout, None)
+            job = jobs.create(
+                connection, collection.tenant, "delete", Message(), timeout, None, **whose
+            )
             jobs.link(connection, job.job_id, removed)
         return job.job_id
 
@@ -206,7 +233,9 @@ def _of_job(job_id: str, *columns: Any) -> Any:
     return query.where(job_revisions.c.job_id == job_id).order_by(revisions.c.id)
 
 
-def _add(connection: Connection, collection_id: int, upload: Upload) -> dict[str, object]:
+def _add(
+    connection: Connection, collection_id: int, upload: Upload, groups: Groups
+) -> dict[str, object]:
     key = {"collection_id": collection_id, "document_id": upload.document_id}
     newest = connection.execute(
         select(revisions.c.id, revisions.c.digest)
@@ -223,6 +252,8 @@ def _add(connection: Connection, collection_id: int, upload: Upload) -> dict[str
         "title": upload.title,
         "media_type": upload.media_type,
         "metadata": upload.metadata,
+        "audience": audience_of(upload.metadata),
+        "writer_groups": groups,
         "effective_date": effective_date(upload.metadata),
         "supersedes": superseded_ids(upload.metadata) or None,
         "warnings": [],

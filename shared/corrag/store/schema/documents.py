@@ -45,6 +45,8 @@ revisions = Table(
     Column("title", Text, nullable=False),
     Column("media_type", Text),
     Column("metadata", JSON, nullable=False),
+    Column("audience", Text, nullable=False, server_default=""),  # see `groups.audience_of`
+    Column("writer_groups", JSON(none_as_null=True)),  # it supersedes only what they may read
     Column("effective_date", Date),
     Column("supersedes", JSON(none_as_null=True)),
     Column("routes", JSON(none_as_null=True)),  # null where it serves every route
@@ -97,6 +99,7 @@ terms = Table(
     metadata,
     Column("collection_id", ForeignKey("collections.id"), primary_key=True),
     Column("term", Text, primary_key=True),
+    Column("audience", Text, primary_key=True),  # so that a caller counts only what it may read
     Column("word", Text, nullable=False),
     Column("passages", Integer, nullable=False),
 )
