@@ -12,10 +12,12 @@ from corrag import routes
 from corrag.documents import Document
 from corrag.errors import CorragError, DeadlineExceeded, Unavailable
 from corrag.messages import Message
+from corrag.packs import load_pack
 from corrag.store.uploads import Upload, Uploads
 from corrag.worker import Send, Worker
 from corrag_ingest.context import Progress
 from corrag_ingest.graph.facts import facts_of
+from corrag_ingest.routing import routes_of
 from corrag_ingest.sandbox import Sandbox
 
 _FILES = Counter("corrag_ingest_files", "Files, by whether they could be read.", ["outcome"])
@@ -56,12 +58,14 @@ class Reader:
         if (file := self._uploads.load(revision_id)) is None:
             return
         try:
+            pack = load_pack(self._uploads.pack_of(revision_id), self._worker.settings.packs_folder)
             document = self._read(file, partial(self._uploads.report_progress, revision_id))
         except CorragError as error:
             _FILES.labels("failed").inc()
             self._uploads.reject(revision_id, error.problem())
         else:
             _FILES.labels("parsed").inc()
+            document.routes = routes_of(document, file.metadata, pack)
             facts, warnings = facts_of(document, file.document_id)
             document.warnings += warnings
             self._uploads.store(revision_id, document, facts)

@@ -1,21 +1,15 @@
 """Facts from an ordinary table: each cell says something of the thing that its row names."""
 
-import re
 from collections.abc import Iterator
 
 from corrag.documents import Table
 from corrag.graph.facts import Fact
 from corrag.graph.names import name_key, value_kind
+from corrag.graph.periods import period_in
 from corrag.table_figures import is_blank
 from corrag.table_views import closed_up
 from corrag_ingest.graph.triples import PERIOD_HEADERS, is_label
 
-_PERIOD = re.compile(
-    r"(?<![a-z\d])(?:(?:q[1-4]|h[12]) |fy ?)?(?:19|20)\d\d"
-    r"(?:[-./]\d\d?(?:[-./]\d\d?)?|[ -]?(?:q[1-4]|h[12])|년도?(?: ?\d\d?(?:월|분기)| ?[상하]반기)?)?"
-    r"(?![a-z\d])",
-    re.I,
-)
 _NAME_HEADERS = (
     "name brand company product 이름 성명 브랜드 브랜드명 회사 회사명 제품 제품명".split()
 )
@@ -35,7 +29,7 @@ def row_facts(table: Table, title: str) -> Iterator[Fact]:
         if at not in (subject_at, *dated) and _holds_names(table, at)
     ]
     caption = table.title or " > ".join(table.section[-1:])
-    whole = _period_in(caption) or _period_in(title)
+    whole = period_in(caption) or period_in(title)
     relations = {at: _split(header, caption) for at, header in enumerate(headers)}
     for number, row in enumerate(table.rows):
         if not is_label(subject := closed_up(row[subject_at])) or is_blank(subject):
@@ -76,13 +70,8 @@ def _holds_names(table: Table, column: int) -> bool:
 
 def _split(header: str, caption: str) -> tuple[str, str]:
     """A column's relation and its period. Under a bare year, the caption names the relation."""
-    period = _period_in(header)
+    period = period_in(header)
     if not period:
         return header.replace("_", " "), ""
     rest = header.replace(period, "").replace("_", " ").replace("()", "").strip(" >,-")
     return rest or caption or "value", period
-
-
-def _period_in(text: str) -> str:
-    found = _PERIOD.findall(text)
-    return found[0] if len(found) == 1 else ""

@@ -40,7 +40,7 @@ def other_names(name: str) -> Iterator[tuple[str, NameKind]]:
     """The keys by which "World Health Organization (WHO)" or "Acme Inc." may also be called."""
     name = unicodedata.normalize("NFKC", name)
     if (bare := _LEGAL_FORM.sub("", name)) != name:
-        yield name_key(bare), "short"
+        yield name_key(bare), "alias"
     elif match := _BRACKETED.fullmatch(name):
         head, gloss = match[1].strip(), match[2].strip()
         if _abbreviates(head, gloss) or _abbreviates(gloss, head) or _sound_alike(head, gloss):
