@@ -93,10 +93,14 @@ class Backend:
                 return
         raise Unavailable(f"This gateway is stopping. {_come_back(job_id)}")
 
-    async def wait(self, tenant: str, job_id: str) -> JobRow:
-        """The finished job. Raises the error of a failed one."""
+    async def ended(self, tenant: str, job_id: str) -> JobRow:
         job = [item async for item in self.follow(tenant, job_id)][-1]
         assert isinstance(job, JobRow)
+        return job
+
+    async def wait(self, tenant: str, job_id: str) -> JobRow:
+        """The finished job. Raises the error of a failed one."""
+        job = await self.ended(tenant, job_id)
         if job.error:
             raise from_problem(Problem(**job.error))
         return job
