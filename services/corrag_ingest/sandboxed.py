@@ -20,6 +20,7 @@ from corrag_ingest.parse import parse
 def main(descriptor: int, memory_mb: int) -> None:
     _die_with_parent()
     _limit_memory(memory_mb)
+    os.nice(10)  # questions come first
     warnings.simplefilter("ignore")  # parsers' warnings quote the file, and would reach the log
     gc.set_threshold(100_000)  # a large table is millions of cells, and none is garbage
     connection = Connection(descriptor)

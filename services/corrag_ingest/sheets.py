@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
+from typing import cast
 
 from corrag_ingest.blocks import Block, Cell, Grid, Paragraph
 from corrag_ingest.lines import ends_sentence
@@ -206,11 +207,13 @@ def _grid(rows: list[Row]) -> Grid:
     used = _used_columns(rows)
     keep = set(used)
     plain = len(used) == len(rows[0])
-    cut = [
-        [cell for cell in row if cell is not None] if plain else _narrowed(row, used, keep)
-        for row in rows
-    ]
+    cut = [_uncovered(row) if plain else _narrowed(row, used, keep) for row in rows]
     return Grid([_unmarked(row) for row in cut])
+
+
+def _uncovered(row: Row) -> list[Cell]:
+    """The row itself where no slot is covered: a million copies would be 100 MB."""
+    return cast(list[Cell], row) if all(row) else list(filter(None, row))
 
 
 def _narrowed(row: Row, used: list[int], keep: set[int]) -> list[Cell]:

@@ -18,6 +18,7 @@ from corrag_ingest.sheets import Row, sheet_blocks
 _SEPARATORS = "\t;|,"  # a tie goes to the one that is less likely to be part of a value
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
+_LINE = re.compile(r"^.*$", re.M)
 _SAMPLE = 100_000
 
 csv.field_size_limit(1 << 30)
@@ -68,14 +69,20 @@ def _separator(sample: str) -> str | None:
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    lines = text.split("\n")
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
-    done = 0
+    lines: list[str] = []  # of the record being read
+
+    def fed() -> Iterator[str]:
+        for match in _LINE.finditer(text):
+            lines.append(match[0])
+            yield f"{match[0]}\n"
+
+    reader = csv.reader(fed(), delimiter=separator, skipinitialspace=True)
     for record in reader:
-        if reader.line_num > done + 1 or (record and record[-1].endswith("\n")):
-            _refuse_open_quote(lines[done : reader.line_num], done + 1, separator)
-        yield done + 1, record
-        done = reader.line_num
+        number = reader.line_num - len(lines) + 1
+        if len(lines) > 1 or (record and record[-1].endswith("\n")):
+            _refuse_open_quote(lines, number, separator)
+        yield number, record
+        lines.clear()
 
 
 def _refuse_open_quote(lines: list[str], number: int, separator: str) -> None:

@@ -1,6 +1,7 @@
 """A table as text: in full for its document, and as the words by which search finds it."""
 
 from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, filterfalse, islice
 
 from corrag.documents import Passage, Table
 from corrag.table_figures import is_blank, is_figure
@@ -11,6 +12,9 @@ PASSAGE_TOKENS = 260
 LEAD_TOKENS = 110
 """The share of each passage that repeats the title and the headers."""
 PHRASE_CHARACTERS = 160
+MOST_PHRASES = 50_000
+"""The different cells of one table that search can find. Each costs time to embed."""
+SAMPLED_PHRASES = 200
 
 
 def table_text(table: Table) -> str:
@@ -35,10 +39,30 @@ def table_passages(table: Table) -> list[Passage]:
 
 
 def _row_words(table: Table) -> Iterator[str]:
+    passed = _passed_over(table)
+    kept = [at for at in range(len(table.headers)) if at not in passed]
+    sample = ((at, text) for row in table.rows[:SAMPLED_PHRASES] for at, text in enumerate(row))
+    rest = ((at, row[at]) for row in islice(table.rows, SAMPLED_PHRASES, None) for at in kept)
     labels = table.label_columns
-    for row in table.rows:
-        yield from row[:labels]
-        yield from (text for text in row[labels:] if not is_figure(text))
+    return (text for at, text in chain(sample, rest) if at < labels or not is_figure(text))
+
+
+def _passed_over(table: Table) -> set[int]:
+    """Those of only figures, and those with more different words than there is room for."""
+    if len(table.rows) * len(table.headers) <= MOST_PHRASES:
+        return set()
+    counts = {at: _different_words(table, at) for at in range(len(table.headers))}
+    order = sorted(counts, key=counts.__getitem__)
+    totals = accumulate(counts[at] for at in order)
+    return {
+        at for at, total in zip(order, totals, strict=True) if total > MOST_PHRASES or not total
+    }
+
+
+def _different_words(table: Table, at: int) -> int:
+    texts = {row[at] for row in table.rows}
+    words = texts if at < table.label_columns else filterfalse(is_figure, texts)
+    return sum(1 for _ in islice(words, MOST_PHRASES + 1))
 
 
 def _phrases(texts: Iterable[str]) -> Iterator[str]:

@@ -47,6 +47,17 @@ class Layout:
         self.header_bands = bands(label_text(text) for path in table.headers for text in path)
         self._row_bands: dict[int, dict[str, Interval]] = {}
 
+    @property
+    def weight(self) -> int:
+        """Its memory, in cells. Of a paged table it holds only `lines`."""
+        count = len(self.table.rows)
+        held = (
+            count * self.width
+            if isinstance(self.table.rows, list)
+            else count * (1 + self.width // 12)
+        )
+        return 1000 + held
+
     def text(self, row: int, column: int) -> str:
         """A cell's text, with a ditto mark replaced by what it repeats."""
         rows = self.table.rows
@@ -210,8 +221,8 @@ def layout_of(table: Table) -> Layout:
             _layouts.move_to_end(id(table))
             return _layouts[id(table)]
         layout = _layouts[id(table)] = Layout(table)
-        cells = sum(1000 + one.width * len(one.table.rows) for one in _layouts.values())
+        cells = sum(one.weight for one in _layouts.values())
         while cells > CACHED_CELLS and len(_layouts) > 1:
             _, dropped = _layouts.popitem(last=False)
-            cells -= 1000 + dropped.width * len(dropped.table.rows)
+            cells -= dropped.weight
         return layout

@@ -246,7 +246,7 @@ class Reading:
             ]
             scores.update(dict.fromkeys(rows, 50))
         best = heapq.nsmallest(
-            MAX_ROWS, scores, key=lambda at: (-scores[at], len(self.table.rows[at][0]))
+            MAX_ROWS, scores, key=lambda at: (-scores[at], len(lines[at].partition("|")[0]))
         )
         return best or list(range(MAX_ROWS))
 

@@ -8,7 +8,8 @@ from cachetools import LRUCache, cached
 from corrag.documents import Table
 from corrag.messages import Evidence
 from corrag.store.database import Database
-from corrag.store.library import Library
+from corrag.store.table_rows import load_tables
+from corrag.table_pages import PAGED_CELLS
 from corrag_retrieve.analysis import Analyzer
 from corrag_retrieve.corpus import Corpus
 from corrag_retrieve.search import Searcher
@@ -19,14 +20,14 @@ _PASSAGES_PER_TABLE = 6
 
 
 def _cells_held(tables: Sequence[Table]) -> int:
-    held = sum(min(len(one.rows), 5000) * len(one.headers) for one in tables)
+    held = sum(min(len(one.rows) * len(one.headers), PAGED_CELLS) for one in tables)
     return min(CACHED_CELLS, 1000 + held)
 
 
 @cached(LRUCache(CACHED_CELLS, _cells_held), condition=threading.Condition())
 def tables_of(database: Database, revision_id: int) -> Sequence[Table]:
     """A revision never changes, so its tables can be kept."""
-    return Library(database).tables(revision_id)
+    return load_tables(database, revision_id)
 
 
 class StoredShelf:

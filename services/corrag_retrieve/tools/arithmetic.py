@@ -1,9 +1,12 @@
 """Works out an expression in decimals. It is parsed and walked, never run."""
 
 import ast
+import operator
 import re
 from collections import Counter
+from collections.abc import Collection
 from decimal import Decimal, DecimalException
+from typing import NamedTuple
 
 from corrag.errors import InvalidInput
 from corrag.messages.tools import Finding, Observation
@@ -21,7 +24,25 @@ _MOST_CONSTANTS = 3
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**"} | dict.fromkeys("$₩€£¥", ""))
 _UNIT = re.compile(rf" ?{UNIT}(?![A-Za-z])", re.IGNORECASE)
 _SYMBOLS = {ast.Add: "+", ast.Sub: "−", ast.Mult: "×", ast.Div: "÷", ast.Pow: "^"}
+_BINDING = {"+": 1, "−": 1, "×": 2, "÷": 2, "^": 3}
+_TIGHTEST = 4
 _SYNTAX = "Write the expression with numbers, + - * / ^ and brackets only."
+
+
+class _Value(NamedTuple):
+    text: str
+    value: Decimal
+    unit: str = ""
+    percent: bool = False
+    """It was written with its sign, so 12% is 0.12 beside anything but a percentage."""
+    binding: int = _TIGHTEST
+
+    @property
+    def plain(self) -> Decimal:
+        return self.value / 100 if self.percent else self.value
+
+    def within(self, binding: int) -> str:
+        return self.text if self.binding >= binding else f"({self.text})"
 
 
 class Working:
@@ -35,8 +56,9 @@ class Working:
 
     def take(self, value: Decimal) -> Amount:
         """A known figure, in the unit of the first that measures the same thing."""
-        premise = self._premises.require(abs(value))
-        amount = Amount(premise.amount.value.copy_sign(value), premise.amount.unit)
+        premise = self._premises.require(value)
+        amount = premise.amount  # a loss stays one, and "fell by 5" may be given as -5
+        amount = Amount(-abs(amount.value), amount.unit) if value < 0 else amount
         self.used.append(premise)
         for other in reversed(self.used):
             amount = amount.to(other.amount.unit)
@@ -52,7 +74,7 @@ class Working:
         if not isinstance(tree, ast.BinOp):
             raise InvalidInput(_SYNTAX)
         try:
-            formula, result = self._walk(tree)
+            result = self._walk(tree)
         except DecimalException:
             raise InvalidInput(
                 "It has no value: it divides by zero, or roots a negative."
@@ -60,7 +82,8 @@ class Working:
         uses = Counter((one.name, one.shown) for one in self.used)
         if not uses or self._constants > _MOST_CONSTANTS or max(uses.values()) > 3:
             raise InvalidInput("Calculate with figures from the sources, each three times at most.")
-        return formula, result
+        points = result.unit == "%" and isinstance(tree.op, ast.Sub)
+        return result.text, Amount(result.value, "%p" if points else result.unit)
 
     def observation(self, results: list[tuple[str, str, Decimal, str]]) -> Observation:
         """From each result's name, formula, value and unit."""
@@ -95,71 +118,52 @@ class Working:
             raise InvalidInput(f"{_SYNTAX} It may hold {_MOST_FIGURES} numbers.")
         return "".join([*parts, text[done:]])
 
-    def _walk(self, node: ast.expr, free: frozenset[int] = frozenset()) -> tuple[str, Amount]:
+    def _walk(self, node: ast.expr, free: Collection[int] = (), power: bool = False) -> _Value:
+        """`free` holds the numbers that need no source at this place."""
         if isinstance(node, ast.Name) and re.fullmatch(r"_\d+", node.id):
             return self._leaf(*self._figures[int(node.id[1:])], free)
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
-            text, amount = self._walk(node.operand)
-            return f"(-{_bracketed(node.operand, text)})", Amount(-amount.value, amount.unit)
+            inner = self._walk(node.operand)
+            return inner._replace(
+                text=f"(-{inner.within(_TIGHTEST)})", value=-inner.value, binding=_TIGHTEST
+            )
         if not isinstance(node, ast.BinOp) or type(node.op) not in _SYMBOLS:
             raise InvalidInput(_SYNTAX)
-        symbol = _SYMBOLS[type(node.op)]
-        left, first = self._walk(node.left, frozenset([1, 100]))
-        right, second = self._walk(
-            node.right,
-            self._free(node, symbol) | (free if symbol == "÷" and 0 in free else frozenset()),
-        )
-        chained = isinstance(node.left, ast.BinOp) and symbol != "^"
-        if chained and _SYMBOLS[type(node.left.op)] in ("+−×÷" if symbol in "+−" else "×÷"):  # type: ignore[attr-defined]
-            return f"{left} {symbol} {_bracketed(node.right, right)}", _apply(symbol, first, second)
-        formula = f"{_bracketed(node.left, left)} {symbol} {_bracketed(node.right, right)}"
-        return formula, _apply(symbol, first, second)
+        symbol, allowed = _SYMBOLS[type(node.op)], [1, 100]
+        left = self._walk(node.left, allowed)
+        if symbol == "÷":  # a mean's count
+            allowed.append(1 + sum(isinstance(one, ast.Add) for one in ast.walk(node.left)))
+        if symbol == "^" or power:
+            allowed += [2, *self._premises.spans()]
+        return _apply(symbol, left, self._walk(node.right, allowed, symbol == "^"))
 
-    def _free(self, node: ast.BinOp, symbol: str) -> frozenset[int]:
-        """The numbers that need no source here: 1, 100, a mean's count, an exponent's years."""
-        if symbol == "^":
-            return frozenset(
-                [0, 1, 2, *(one for one in range(100) if self._premises.spans(Decimal(one)))]
-            )
-        terms = 1 + sum(isinstance(one, ast.Add) for one in ast.walk(node.left))
-        return frozenset([1, 100, terms if symbol == "÷" else 1])
-
-    def _leaf(self, value: Decimal, percent: bool, free: frozenset[int]) -> tuple[str, Amount]:
-        if (
-            value in free
-            and not percent
-            and (value == 1 or value == 100 or not self._premises.find(value))
-        ):
+    def _leaf(self, value: Decimal, percent: bool, free: Collection[int]) -> _Value:
+        if value in free and not percent:
             self._constants += 1
-            return term(value), Amount(value)
+            return _Value(term(value), value)
         amount = self.take(value)
-        return (
-            (f"{term(amount.value)}%", Amount(amount.value, "%!"))
-            if percent
-            else (term(amount.value), amount)
-        )
+        if percent and amount.unit not in ("", "%"):
+            raise InvalidInput(f"{value:f} is in {amount.unit}, and no percentage.")
+        size = abs(amount.value)
+        return _Value(term(size) + "%" * percent, size, "%" if percent else amount.unit, percent)
 
 
-def _bracketed(node: ast.expr, text: str) -> str:
-    return f"({text})" if isinstance(node, ast.BinOp) else text
-
-
-def _apply(symbol: str, left: Amount, right: Amount) -> Amount:
-    if symbol in "+−" and {left.unit, right.unit} <= {"%", "%!"}:
-        value = left.value + right.value if symbol == "+" else left.value - right.value
-        return Amount(value, "%!")
-    left, right = (Amount(one.value / 100) if one.unit == "%!" else one for one in (left, right))
+def _apply(symbol: str, left: _Value, right: _Value) -> _Value:
+    binding = _BINDING[symbol]
+    text = f"{left.within(binding + (symbol == '^'))} {symbol} {right.within(binding + 1)}"
     if symbol in "+−":
         if left.unit and right.unit and left.unit != right.unit:
             raise InvalidInput(f"{left.unit} and {right.unit} cannot be added or subtracted.")
-        value = left.value + right.value if symbol == "+" else left.value - right.value
-        return Amount(value, left.unit if left.unit == right.unit else "")
-    if symbol == "^" and abs(right.value) > LARGEST_EXPONENT:
+        alike = left.unit == right.unit
+        first, second = (one.value if alike else one.plain for one in (left, right))
+        value = first + second if symbol == "+" else first - second
+        percent = alike and (left.percent or right.percent)
+        return _Value(text, value, left.unit * alike, percent, binding)
+    if symbol == "^" and abs(right.plain) > LARGEST_EXPONENT:
         raise InvalidInput(f"An exponent may be {LARGEST_EXPONENT} at most.")
-    if symbol == "^":
-        value = left.value**right.value
-    else:
-        value = left.value * right.value if symbol == "×" else left.value / right.value
+    value = {"×": operator.mul, "÷": operator.truediv, "^": operator.pow}[symbol](
+        left.plain, right.plain
+    )
     if not value.is_finite() or (value and abs(value.adjusted()) > _MOST_DIGITS):
         raise InvalidInput("The result is too large or too small.")
-    return Amount(value)
+    return _Value(text, value, binding=binding)

@@ -3,17 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import filterfalse, islice
 from typing import Literal
 
 import polars as pl
 
 from corrag.table_figures import is_blank
+from corrag_retrieve.tables import cues
 from corrag_retrieve.tables.layout import DITTO_MARKS, MARK_ROWS, Layout
 from corrag_retrieve.tools.values import Amount, amount_of, date_key, day_comes_first
 
 Kind = Literal["number", "date", "text"]
 
-_SAMPLE_ROWS = 500
+_SAMPLE_TEXTS = 100
 _TYPED_SHARE = 0.6
 _DIGITS = 30
 """Of the 38 that a decimal holds. The rest is room for sums."""
@@ -31,8 +33,9 @@ def folded(text: pl.Expr) -> pl.Expr:
 
 
 def kind_of(layout: Layout, at: int) -> Kind:
-    texts = [row[at] for row in layout.table.rows[:_SAMPLE_ROWS] if not _is_missing(row[at])]
-    if not texts or any(map(_CODE.fullmatch, texts)):
+    different = dict.fromkeys(row[at] for row in layout.table.rows[:MARK_ROWS])
+    texts = list(islice(filterfalse(_is_missing, different), _SAMPLE_TEXTS))
+    if not texts or any(map(_CODE.fullmatch, different)):
         return "text"
     dated = bool(re.search(r"(?i)date|month|period|[월일]|기간|날짜", layout.names[at]))
     days = sum(bool(date_key(one)) and (_is_date_only(one, dated)) for one in texts)
@@ -44,7 +47,8 @@ def kind_of(layout: Layout, at: int) -> Kind:
 
 
 def _is_missing(text: str) -> bool:
-    return is_blank(text) or text in DITTO_MARKS
+    """A word for a total says nothing of its column's kind."""
+    return is_blank(text) or text in DITTO_MARKS or bool(cues.SUM_LABEL.fullmatch(text))
 
 
 def _is_date_only(text: str, dated: bool) -> bool:
@@ -87,7 +91,7 @@ def _numbers(cells: pl.DataFrame, layout: Layout, at: int) -> pl.DataFrame:
         pointed = layout.with_point(text, at)
         return None if pointed is None else amount_of(pointed, layout.brackets_negate(at))
 
-    sample = [one.unit for one in map(read, cells["text"].head(_SAMPLE_ROWS)) if one and one.unit]
+    sample = [one.unit for one in map(read, cells["text"].head(_SAMPLE_TEXTS)) if one and one.unit]
     unit = Counter(sample).most_common(1)[0][0] if sample else ""
     plain = _TEXT.str.contains(_PLAIN) & (_TEXT.str.len_bytes() <= _DIGITS)
     plain &= pl.lit(not layout.has_decimal_commas)

@@ -71,7 +71,7 @@ class MetricsTool(Tool[Metric]):
         if arguments.expression:
             working = Working(Premises(bench))
             formula, result = working.evaluate(arguments.expression)
-            return working.observation([("", formula, result.value, result.unit.rstrip("!"))])
+            return working.observation([("", formula, result.value, result.unit)])
         if arguments.metric == "arithmetic":
             raise InvalidInput(
                 "Give an expression, or another metric. To sum a column, use query_data."

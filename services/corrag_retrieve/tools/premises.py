@@ -1,5 +1,6 @@
 """The figures that a calculation may start from, each named by where it stands."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -7,6 +8,7 @@ from decimal import Decimal
 from corrag.errors import InvalidInput
 from corrag.messages import Evidence, Sentence
 from corrag.messages.tools import Finding, Observation
+from corrag.table_figures import is_year
 from corrag.text.numerals import numerals
 from corrag.text.phrases import Phrase
 from corrag.text.quantities import quantities
@@ -38,32 +40,27 @@ class Premises:
         found += _of_text(bench.question, _QUESTION.to(bench.question))
         self._all = found
 
-    def find(self, value: Decimal) -> Premise | None:
-        """As it stands, or as 0.12 for 12%, or as 1.2 for "1.2 million", which it then means."""
-        for one in self._all:
-            if abs(one.amount.value) == value:
-                return replace(one, amount=Amount(value, one.amount.unit))
-        for one in self._all:
-            if one.amount.unit == "%" and abs(one.amount.value) == value * 100:
-                return replace(one, amount=Amount(value))
-            if any(
-                part.scale > 1 and part.value == value * part.scale for part in numerals(one.shown)
-            ):
-                return replace(one, amount=Amount(abs(one.amount.value), one.amount.unit))
-        return None
-
     def require(self, value: Decimal) -> Premise:
-        if found := self.find(value):
-            return found
+        """As it stands, or as 0.12 for 12%, or as 1.2 for "1.2 million", which it then means."""
+        size = abs(value)
+        if same := [one for one in self._all if abs(one.amount.value) == size]:
+            return min(same, key=lambda one: one.amount.value != value)
+        for one in self._all:
+            if one.amount.unit == "%" and abs(one.amount.value) == size * 100:
+                return replace(one, amount=Amount(one.amount.value / 100))
+            if any(
+                part.scale > 1 and part.value == size * part.scale for part in numerals(one.shown)
+            ):
+                return one
         raise InvalidInput(
             f"{value:f} is in no passage, result or question so far. "
             "Look it up first, and write it as it stands there."
         )
 
-    def spans(self, years: Decimal) -> bool:
-        """Whether two of the known years are that far apart."""
-        known = {one.amount.value for one in self._all if 1900 <= one.amount.value <= 2100}
-        return any(one + years in known for one in known)
+    def spans(self) -> set[int]:
+        """How far apart the known years are."""
+        years = {int(one.amount.value) for one in self._all if is_year(one.shown.rstrip("년"))}
+        return {last - first for first in years for last in years if last > first}
 
 
 def _of_findings(seen: Observation) -> Iterator[Premise]:
@@ -78,6 +75,9 @@ def _of_findings(seen: Observation) -> Iterator[Premise]:
             if amount := amount_of(cell.value):
                 own = basis.model_copy(update={"cells": [cell]})
                 yield Premise(amount, cell.value, cell_name(cell), own, revision_ids)
+        for name in dict.fromkeys(map(cell_name, finding.cells)):
+            for year in re.findall(r"\b(?:19|20)\d\d(?!\d)", name):
+                yield Premise(Amount(Decimal(year)), year, _quoted(name), basis, revision_ids)
         if not finding.cells and not finding.calculations:
             for one in _of_text(finding.text, _quoted(finding.text)):
                 yield replace(one, basis=basis, revision_ids=revision_ids)

@@ -110,10 +110,8 @@ class _Run:
         )
         if len(columns) > _MOST_COLUMNS:
             rows.notes.append(f"Only {_MOST_COLUMNS} columns are shown. Select others by name.")
-        labels = rows.sources[0].labels
-        columns = [
-            one for one in columns[:_MOST_COLUMNS] if one not in labels or one.kind == "number"
-        ] or labels
+        named = [one for one in rows.sources[0].labels if one not in asked or one.kind == "text"]
+        columns = [one for one in columns[:_MOST_COLUMNS] if one not in named] or named
         for term, _ in self._order:
             common_unit(rows, term.columns[0])
         keys = [term.values(rows) for term, _ in self._order]
@@ -196,8 +194,8 @@ class _Run:
                 )
                 if each["twice"].any():
                     raise InvalidInput(
-                        f"The join repeats rows of {source.handle}, so sum({term.name}) would count "
-                        "them twice. Sum it without the join, or use sum(a*b)."
+                        f"The join repeats rows of {source.handle}, so sum({term.name}) "
+                        "would count them twice. Sum it without the join, or use sum(a*b)."
                     )
 
     def _term(self, text: str) -> Term:

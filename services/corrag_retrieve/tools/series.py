@@ -20,15 +20,14 @@ from corrag_retrieve.tools.measures import Figure, Groups, Term, common_unit, re
 from corrag_retrieve.tools.query import group_name, open_rows
 from corrag_retrieve.tools.request import Condition
 from corrag_retrieve.tools.rows import Rows, refuse_unclear_dates
+from corrag_retrieve.tools.source import PERIOD, RANK
 from corrag_retrieve.tools.wording import Writer
 
 REPORTED = 12
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_RANK = re.compile(r"rank|position|\bplace|순위|등수|랭킹", re.IGNORECASE)
 _NOT_ADDED = re.compile(
-    rf"{_RANK.pattern}|price|rating|average|\brate|단가|가격|평점|평균", re.IGNORECASE
+    rf"{RANK.pattern}|price|rating|average|\brate|단가|가격|평점|평균", re.IGNORECASE
 )
-_PERIOD = re.compile(r"(?:fiscal )?year|quarter|month|period|[연년]도?|분기|월|기간", re.IGNORECASE)
 _ABOUT = Phrase("about {value}", "약 {value}")
 _RANK_BY = Phrase("the rank by {name}", "{name} 기준 순위")
 _MOVED = {
@@ -94,8 +93,8 @@ class Series:
             raise InvalidInput(" ".join(rows.notes))
         rows.drop_summaries(keep_named=False)
         source = rows.sources[0]
-        timed = [one for one in source.columns if one.kind == "date" or _PERIOD.fullmatch(one.name)]
-        named = [one for one in timed if _PERIOD.fullmatch(one.name)] or timed
+        timed = [one for one in source.columns if one.kind == "date" or PERIOD.fullmatch(one.name)]
+        named = [one for one in timed if PERIOD.fullmatch(one.name)] or timed
         self._period = (
             read_term(rows, period) if period else Term((named[0],)) if len(named) == 1 else None
         )
@@ -157,7 +156,7 @@ class Series:
     def _rank(self, side: _Side, at: int) -> tuple[str, Figure]:
         """A column of ranks is taken as it stands. Otherwise the largest is first."""
         figure = side.figure(at)
-        if _RANK.search(side.term.name):
+        if RANK.search(side.term.name):
             return side.name, figure
         rank = Decimal(int((side.values > side.values[at]).sum()) + 1)
         step = with_inputs(
@@ -243,7 +242,7 @@ class Series:
                 )
             places = range(len(side.values))
             return list(
-                islice(reversed(places) if _RANK.search(side.term.name) else places, REPORTED)
+                islice(reversed(places) if RANK.search(side.term.name) else places, REPORTED)
             )
         column, places = side.keys[0].columns[0], []
         firsts = side.groups.rows.narrowed(side.groups.frame["members"].list.first())

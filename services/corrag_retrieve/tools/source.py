@@ -4,7 +4,6 @@ import re
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cached_property
 
 import polars as pl
@@ -13,19 +12,19 @@ from cachetools import LRUCache
 from corrag import schemas
 from corrag.table_figures import is_figure
 from corrag.table_views import closed_up
-from corrag_retrieve.tables.layout import MARK_ROWS, Layout, layout_of
+from corrag_retrieve.tables.layout import Layout, layout_of
 from corrag_retrieve.tables.naming import LABEL_CELLS
 from corrag_retrieve.tables.shelf import Shelved
 from corrag_retrieve.tools.base import Bench
 from corrag_retrieve.tools.columns import Kind, kind_of, read_column
+from corrag_retrieve.tools.summaries import adding_up, named_totals, perhaps_totals
 
 CACHED_BYTES = 256 << 20
 
-_TOTAL = (
-    r"^(?:(?:grand|sub-?)?totals?|overall|sum|average|[합총소누]?계|총합계?|총액|전체|평균)"
-    r"(?:\(.*\))?[:*]*$|(?:subtotal|[합총소]계)\)?$"
-)
-_PERHAPS_TOTAL = r"(?i)^(?:(?:grand |sub-?)?totals?\b|all\b|총 |전국$|전체 )|\btotal\)?$| 계$"
+PERIOD = re.compile(r"(?:fiscal )?year|quarter|month|period|[연년]도?|분기|월|기간", re.IGNORECASE)
+RANK = re.compile(r"\brank|\bposition|\bplace\b|순위|등수|랭킹", re.IGNORECASE)
+
+_NUMBERING = re.compile(r"no\.?|#|번호|순번|연번", re.IGNORECASE)
 _UNIT_COLUMN = re.compile(r"currency|ccy|uom|통화|화폐", re.IGNORECASE)
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]{1,24})[)\]]$")
 
@@ -67,11 +66,13 @@ class Source:
 
     @cached_property
     def labels(self) -> list["Column"]:
-        """The columns that name a row. A rank or a row number alone names none."""
+        """The columns that name a row, its period among them. A rank names none."""
         own = self.columns[: self.layout.labels]
         if all(one.kind == "number" for one in own):
             own += [one for one in self.columns[: len(own) + 2] if one.kind == "text"][:1]
-        return [one for one in own if one is not self.unit_column][:LABEL_CELLS]
+        naming = [one for one in own if one is not self.unit_column and not _counts(one)] or own
+        periods = [one for one in self.columns if PERIOD.fullmatch(one.name)]
+        return list(dict.fromkeys(naming[:LABEL_CELLS] + periods[:2]))
 
     @cached_property
     def unit_column(self) -> "Column | None":
@@ -103,39 +104,19 @@ class Source:
         return frame
 
     def _summaries(self) -> pl.Series:
-        table = self.shelved.table
-        sure = perhaps = pl.repeat(False, len(table.rows), eager=True)
-        for one in self.labels:
-            key = one.cells["value" if one.kind == "text" else "text"]
-            key = key.str.to_lowercase().str.replace_all(" ", "")
-            sure = sure | key.str.contains(_TOTAL).fill_null(False)
-            perhaps = perhaps | one.cells["text"].str.contains(_PERHAPS_TOTAL)
-        if table.parents:
-            depths = pl.Series([len(one) for one in table.parents])
-            sure = sure | (depths.shift(-1, fill_value=0) > depths)
-        doubtful = (perhaps & ~sure).arg_true()
-        if 0 < len(doubtful) <= MARK_ROWS:
-            plain = ~(sure | perhaps)
-            sure = sure.clone().scatter([at for at in doubtful if self._adds_up(at, plain)], True)
-        return sure
-
-    def _adds_up(self, row: int, plain: pl.Series) -> bool:
-        """ "Total assets" is the sum of the rows next to it, and "Total Wine" is not."""
-        self.bench.check_time()
-        figures = [one for one in self.columns if one.kind == "number" and one not in self.labels]
-        votes = []
-        for values in (one.cells["value"] for one in figures[:6]):
-            if total := values[row]:
-                above = values[:row].filter(plain[:row]).reverse()
-                below = values[row + 1 :].filter(plain[row + 1 :])
-                votes.append(any(_reaches(one.drop_nulls(), total) for one in (above, below)))
-        return any(votes) and 2 * sum(votes) >= len(votes)
+        leading = self.columns[: max(1, self.layout.labels)]
+        labels = [one.cells["text"] for one in dict.fromkeys(leading + self.labels)]
+        sure, perhaps = named_totals(self.shelved.table, labels), perhaps_totals(labels)
+        if not (doubtful := perhaps & ~sure).any():
+            return sure
+        measured = [one for one in self.columns if one.kind == "number" and not _counts(one)]
+        figures = [one.cells["value"] for one in measured if one not in self.labels][:6]
+        return sure.scatter(adding_up(doubtful, ~(sure | perhaps), figures), True)
 
 
-def _reaches(values: pl.Series, total: Decimal) -> bool:
-    """Whether the first few values, two at least, come to the total but for rounding."""
-    gaps = values.cast(pl.Float64).cum_sum()[1:] - float(total)
-    return bool((gaps.abs() <= abs(float(total)) / 500).any())
+def _counts(column: "Column") -> bool:
+    named = RANK.search(column.name) or _NUMBERING.fullmatch(column.name)
+    return bool(named) and column.kind == "number"
 
 
 @dataclass(frozen=True, eq=False)

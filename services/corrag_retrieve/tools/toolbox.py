@@ -2,6 +2,7 @@
 
 import contextlib
 import contextvars
+import decimal
 import logging
 import re
 import threading
@@ -30,6 +31,7 @@ MOST_CALLS = 8
 MOST_FINDINGS = 60
 MOST_CHARACTERS = 8_000
 """Of the findings of one call, together."""
+_DIGITS = 80
 _MOST_PASSAGES = 12
 _LONGEST_MESSAGE = 1_500
 
@@ -82,7 +84,8 @@ class Toolbox:
             return Observation(error=f"There is no such tool. The tools are: {names}.")
         try:
             bench.check_time()
-            found = _bounded(tool.run(read_arguments(tool.arguments, call.arguments), bench))
+            with decimal.localcontext(prec=_DIGITS):
+                found = _bounded(tool.run(read_arguments(tool.arguments, call.arguments), bench))
             outcome = "refused" if found.error else "ok"
         except CorragError as error:
             found, outcome = Observation(error=clipped(str(error), _LONGEST_MESSAGE)), "refused"

@@ -76,7 +76,7 @@ def day_comes_first(texts: Iterable[str]) -> bool | None:
 
 def date_key(text: str, day_first: bool | None = None) -> str | None:
     """A date, as exact as it is given, in a form that sorts: 2024, 2024-03, 2024-03-05 09:30."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or not re.search(r"[12]\d{3}", text):
         return None
     if match := _YEAR_FIRST.fullmatch(text):
         return _key(*match.groups())

@@ -41,7 +41,7 @@ _OPS = {
 NOT_GIVEN = Phrase("not given", "값 없음")
 _OR = Phrase(" or ", " 또는 ")
 _WHERE = Phrase("where {conditions}", "{conditions} 조건")
-_SKIPPED = Phrase("{count} cells with no number left out", "숫자가 없는 칸 {count}개 제외")
+_SKIPPED = Phrase("cells with no number, left out: {count}", "숫자가 없는 칸 {count}개 제외")
 _NOTE = Phrase("A note to {source} says: {note}", "{source}의 주석: {note}")
 
 
@@ -76,7 +76,7 @@ class Writer:
 
     def finding(self, text: str, figures: Sequence[Figure], scope: str = "") -> Finding:
         cells = list({_place(one): one for figure in figures for one in figure.cells}.values())
-        skipped = sum(one.skipped for one in figures)
+        skipped = max((one.skipped for one in figures), default=0)
         sources = [one.shelved for one in self._rows.sources]
         asides = [
             *(clipped(source_name(one), 100) for one in sources),

@@ -11,7 +11,8 @@ from corrag.groups import Groups
 from corrag.store.audiences import readable
 from corrag.store.collections import LIVE
 from corrag.store.database import Database
-from corrag.store.schema import contents, passages, revisions, tables
+from corrag.store.schema import contents, passages, revisions
+from corrag.store.table_rows import load_tables
 from corrag.table_views import public_table
 
 
@@ -40,9 +41,7 @@ class Library:
         return found[0]
 
     def tables(self, revision_id: int, table_id: str | None = None) -> list[Table]:
-        query = select(tables.c.body).filter_by(revision_id=revision_id).order_by(tables.c.position)
-        rows = self._all(query if table_id is None else query.filter_by(table_id=table_id))
-        return [Table.model_validate_json(row.body) for row in rows]
+        return load_tables(self._database, revision_id, table_id)
 
     def sections(self, collection_id: int, document_id: str) -> list[schemas.Section]:
         query = select(passages.c.section, passages.c.table_id).order_by(passages.c.position)
