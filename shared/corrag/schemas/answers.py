@@ -54,7 +54,7 @@ class AskRequest(Request):
     history: list[Question] | None = Field(
         None,
         max_length=MAX_HISTORY,
-        description="The user's earlier messages, from a caller that keeps the conversation itself.",
+        description="The user's earlier messages, where the caller keeps the conversation.",
     )
     choice: Line | None = Field(None, description="The id or the label of an offered choice.")
     filter: Metadata = {}
@@ -143,4 +143,7 @@ class Answer(BaseModel):
     choices: list[Choice] = []
     rounds: list[Round] = []
     usage: Usage = Usage()
+    changed_sources: dict[str, Literal["replaced", "deleted"]] = Field(
+        {}, description="The documents that it drew on, and what has become of them since."
+    )
     trace_id: str = ""
