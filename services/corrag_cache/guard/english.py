@@ -1,0 +1,174 @@
+"""Reads an English question. Every word counts unless it is known to say nothing."""
+
+import re
+
+from corrag_cache.guard.english_frames import unframed
+from corrag_cache.guard.figures import is_year, with_figures
+from corrag_cache.guard.gist import FOR, OF, Gist, Sort, Term
+
+_ARTICLES = frozenset("a an the".split())
+_BE = frozenset("is are am was were".split())
+_DO = frozenset("do does did".split())
+_PAST = frozenset("was were did had".split())
+_MODALS = frozenset("can could may might must shall should will would".split())
+_WH = frozenset("what which who whose when where why how".split())
+_PREPOSITIONS = frozenset(
+    """of for in on at to from with by about during into onto per via through across among
+    within against toward towards""".split()
+)
+_FIXED = frozenset(
+    """not no never nor neither without except excluding including only but and or than versus
+    if unless because although though while until since before after between over under above
+    below instead rather then that which who whose when where whether compared like as even also
+    just too more less most least all some any each every both either same other""".split()
+)
+_CLAUSES = frozenset("if when after before while unless without".split())
+_PEOPLE = frozenset("adult child infant baby elderly woman man teenager senior patient".split())
+_OFTEN = frozenset("daily weekly monthly yearly".split())
+_FIRMS = frozenset("inc corp corporation ltd llc".split())
+_BEFORE_ARTICLE = _PREPOSITIONS | _FIXED | _BE | _DO | _MODALS | _WH | {","}
+_BEFORE_ARTICLE |= frozenset(
+    """take taking miss missed get give have has had use need make request book cancel return
+    file submit open create bring buy be there half""".split()
+)
+_PARTICIPLES = frozenset(
+    """hit shot cut hurt sent sold paid bought left lost beaten taught caught told held led fed
+    built brought found taken given made done known seen shown written eaten won spent""".split()
+)
+_PLURALS = {"children": "child", "women": "woman", "men": "man", "has": "have", "had": "have"}
+_PLURALS |= {"A": "a"}
+_PLURAL = re.compile(r"(?=.*[aeiouy])[a-z]{2,}[^siu]s")
+_NO_PLURALS = frozenset(
+    """aids news sars mers arms means goods customs windows rights earnings savings damages
+    securities futures glasses premises odds ethics physics economics statistics politics
+    lens species series sales shingles hives piles blues terms interests funds""".split()
+)
+
+
+def read(text: str) -> Gist:
+    text = unframed(text)
+    words = _unfronted(with_figures(text.split()))
+    words, traits = _without_auxiliaries(words)
+    return Gist(_terms(words), frozenset(traits), " ".join(_unfronted(text.split())))
+
+
+def _unfronted(words: list[str]) -> list[str]:
+    """ "For adults, what is the dose" becomes "what is the dose, for adults"."""
+    if not words or words[0] not in _PREPOSITIONS | _CLAUSES | {"as"}:
+        return words
+    opens = _WH | _BE | _DO | _MODALS
+    starts = [at for at in range(2, len(words)) if words[at] in opens]
+    paused = [at for at in starts if words[at - 1] == ","]
+    start = next(iter(paused or (starts if words[0] not in _CLAUSES else [])), None)
+    if start is None or words[1] in opens:
+        return words
+    return [*words[start:], ",", *words[:start]]
+
+
+def _without_auxiliaries(words: list[str]) -> tuple[list[str], set[str]]:
+    """A lone auxiliary stands elsewhere in an indirect question, so it becomes a trait."""
+    words, traits = list(words), set()
+    if _PAST.intersection(words) and not any(map(is_year, words)):
+        traits.add("past")
+    if words and words[0] in _BE | _DO | _MODALS | {"whether"}:
+        traits.add("whether")
+        words = words[words[0] == "whether" :]
+    verbs = [at for at, word in enumerate(words) if word in _BE]
+    if verbs and _asks_what_is(words, verbs[0]):
+        words[words.index("what")] = words[verbs[0]] = ","
+        traits.discard("whether")
+        if len(words) - verbs[0] <= 4 and words[verbs[0] + 1 :][:1] in (["a"], ["an"]):
+            traits.add("definition")
+    for group in (_BE, _MODALS):
+        found = [at for at, word in enumerate(words) if word in group]
+        if len(found) == 1 and not _is_month(words, found[0]):
+            word, words[found[0]] = words[found[0]], ","
+            if group is _MODALS or words[:2] != ["how", "many"] or any(map(_is_participle, words)):
+                traits.add("be" if group is _BE else word)
+    first = next((at for at, word in enumerate(words) if word in _DO), None)
+    if first is not None and words[first + 1 :] and words[first - 1] not in ("i", "to", "we"):
+        words[first] = ","
+    return words, traits
+
+
+def _asks_what_is(words: list[str], verb: int) -> bool:
+    """As in "what is the dose", "what the dose is" and "the dose is what", not "what is tested"."""
+    if "what" not in words:
+        return False
+    what, rest = words.index("what"), words[verb + 1 :]
+    if verb == what + 1:
+        return bool(rest) and not _is_participle(rest[0])
+    if what == 0:
+        return words[1] == "the" or not rest
+    return rest == ["what"]
+
+
+def _is_month(words: list[str], at: int) -> bool:
+    return words[at] == "may" and at > 0 and words[at - 1] in _PREPOSITIONS
+
+
+def _is_participle(word: str) -> bool:
+    return word in _PARTICIPLES or bool(re.fullmatch(r"[a-z]+[a-df-z]ed", word))
+
+
+def _terms(words: list[str]) -> list[Term]:
+    terms: list[Term] = []
+    pending: list[str] = []
+    phrase = 0
+    for at, word in enumerate(words):
+        if word in _PREPOSITIONS or words[at : at + 2] == ["as", "of"]:
+            pending.append(word)
+        elif word == "," or _is_article(words, at):
+            phrase += 1
+        elif word not in _FIRMS:
+            key, role = _singular(word), " ".join(pending)
+            sort = _sort(key, words, at)
+            phrase += bool(role) or sort == "fixed"
+            terms.append(Term(key, sort, _role(role, key, sort), phrase))
+            phrase += sort == "fixed" or (sort == "free" and is_year(key))
+            pending = []
+    return terms + [Term(word, "fixed", "", phrase + 1) for word in pending]
+
+
+def _is_article(words: list[str], at: int) -> bool:
+    """The "a" of "vitamin a" and "from a to b" is none, and "a few" is not "few"."""
+    if words[at] != "a":
+        return words[at] in _ARTICLES
+    before, after = words[at - 1] if at else ",", words[at + 1] if words[at + 1 :] else ","
+    labels = _PREPOSITIONS | _FIXED | {",", "few", "little"}
+    return before in _BEFORE_ARTICLE and after not in labels
+
+
+def _singular(word: str) -> str:
+    """No stemmer: it would make one word of "employer" and "employed", "organ" and "organic"."""
+    if word in _NO_PLURALS or not _PLURAL.fullmatch(word):
+        return _PLURALS.get(word, word)
+    return re.sub(r"(?<=..)ies$", "ys", re.sub(r"(?<=ss|sh|.x)es$", "s", word))[:-1]
+
+
+def _sort(key: str, words: list[str], at: int) -> Sort:
+    if key in _FIXED | _BE | _DO | _MODALS or not (key[0].isalnum() or key[-1].isalnum()):
+        return "word" if at == 0 and key in _WH else "fixed"
+    if _is_time(key) and _dates_the_whole(words, at):
+        return "free"
+    if key[0].isdigit():
+        return "number"
+    return "verb" if _is_participle(key) else "word"
+
+
+def _is_time(word: str) -> bool:
+    return is_year(word) or word in _OFTEN
+
+
+def _dates_the_whole(words: list[str], at: int) -> bool:
+    """As in "the 2017 cost of a model", and not in "the cost of a 2017 model"."""
+    ends_phrase = words[at + 1 : at + 2] in ([], [","]) or words[at + 1] in _PREPOSITIONS
+    alone = sum(is_year(word) if is_year(words[at]) else word in _OFTEN for word in words) == 1
+    return alone and (ends_phrase or _PREPOSITIONS.isdisjoint(words[:at]))
+
+
+def _role(preposition: str, key: str, sort: Sort) -> str:
+    """ "Risk in pregnancy" is not "risk of pregnancy", but a year or a group of people takes any."""
+    if is_year(key) and preposition in ("in", OF, FOR, "during", "as of"):
+        return "" if sort == "free" else "in"
+    return FOR if preposition == "in" and key in _PEOPLE else preposition

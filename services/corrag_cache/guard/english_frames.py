@@ -1,0 +1,77 @@
+"""The parts of an English question that only frame it: courtesies, and ways to ask one thing."""
+
+import re
+
+_BE = "(?:is|are|was|were)"
+_MEASURE = re.compile(
+    r"\b(?:dos(?:e|age)|price|cost|fee|charge|rate|revenue|income|profit|loss|expense|salary|wage"
+    r"|budget|tax|deposit|fine|limit|amount|total|balance|capacity|weight|margin|earning|debt|rent"
+    r"|allowance|premium|discount|refund|value|sale|(?:19|20)\d\d)(?:s|es)?\b"
+)
+_YEAR = r"(?:19|20)\d\d\b"
+_PERIODS = {"day": "daily", "week": "weekly", "month": "monthly", "year": "yearly"}
+_SHORT = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"}
+_SHORT |= {"whats": "what is", "dont": "do not", "doesnt": "does not", "cant": "can not"}
+_SHORT |= {"max": "maximum", "dosage": "dose", "dosages": "doses", "vs": "versus", "&": "and"}
+_SHORT |= {"okay": "ok", "kids": "children", "kid": "child", "annual": "yearly", "percent": "%"}
+_SHORT |= {"pls": "please", "plz": "please", "info": "information", "whom": "who"}
+
+_HELLO = r"(?:hi|hello|hey)(?: there)?|good (?:morning|afternoon|evening)|excuse me"
+_OPENING = r"wh\w+|how|is|are|do|does|can|could|would|should|i|please|tell"
+_ASIDE = r"sorry|ok|so|well|um|thanks|thank you|(?:i have )?(?:a |one |just a )?(?:quick )?question"
+_ASIDE += r"|(?:just )?(?:curious|wondering)|(?:just )?out of curiosity|by the way|sorry to bother you"
+_THANKS = r"(?:many )?thanks(?: a lot| so much)?|thank you(?: (?:very|so) much)?|please|cheers|thx"
+_THANKS += r"|if you (?:do not|would not) mind|i would appreciate it|if you know"
+_TELL = r"(?:tell(?:ing)?|show(?:ing)?) (?:me|us)|give (?:me|us)(?= the )"
+_TELL += r"|let(?:ting)? (?:me|us) know"
+_REQUEST = (
+    r"(?:(?:can|could|would|will) (?:you|someone|anyone) (?:please |kindly |possibly )?"
+    r"(?:mind |be (?:so kind as|kind enough|able) to |help me )?"
+    rf"(?:{_TELL}|explain(?:ing)?(?: to me)?|clarify"
+    r"|(?:say|confirm|check|find out|understand|remind me|advise)(?= (?:wh|how|if )))"
+    rf"|{_TELL}|explain(?: to me)?(?= (?:wh|how|the ))|(?:show|get|find|state|provide)(?= the )"
+    r"|do you (?:happen to )?know|does anyone know|(?:may|can|could) i (?:please )?(?:ask|know)"
+    r"(?= (?:,|wh|how|if))|i (?:would like|would love|want|need|wanted) to (?:know|ask|find out)"
+    r"|i (?:was |am )?(?:just )?(?:wonder(?:ing)?|curious)(?: if you (?:could|can) tell me)?"
+    r"|any idea)"
+)
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"n't\b", " not"),
+        (r"\b(what|who|where|when|how|why|it|there|that)'s\b", r"\1 is"),
+        (r"'re\b", " are"),
+        (r"\bi'm\b", "i am"),
+        (r"'ve\b", " have"),
+        (r"'ll\b", " will"),
+        (r"\bi'd\b", "i would"),
+        (r"'s\b", ""),
+        (rf"^(?:(?:{_HELLO}|{_ASIDE})(?: ,(?: but)?| but|(?= (?:{_OPENING}) )) )+", ""),
+        (r"^(?:please|kindly) (?:, )?", ""),
+        (rf"(?:(?: , (?:{_THANKS})(?: in advance| for your help)?)|(?<!say)(?<!word) (?:please|thanks))+$", ""),
+        (rf"^{_REQUEST}(?: please)?(?: ,)? (?:if|whether) ", "whether "),
+        (rf"^{_REQUEST}(?: please)?(?: ,)? (?=(?:wh(?:at|ich|o|ose|en|ere|y)|how)\b)", ""),
+        (rf"(^|, ){_REQUEST}(?: please)? , ", r"\1"),
+        (rf"(^|, )(?:please )?{_REQUEST}(?: please)? (?=(?:wh(?:at|ich|o|en|ere|y)|how)\b)", r"\1"),
+        (rf"(^|, )(?:please )?{_REQUEST}(?: please)?(?: about)? ", r"\1what is "),
+        (r"^((?:can|could|would|will) you) (?:please|kindly) ", r"\1 "),
+        (r"\b(what|how|when|where|why|who) exactly\b", r"\1"),
+        (rf"\b(?:the )?(?:calendar )?year (?:of )?(?={_YEAR})", ""),
+        (r"\b(?:per|each|every) (day|week|month|year)\b", lambda m: _PERIODS[m[1]]),
+        (r"\b(once|twice|times|mg|g|ml) an? (day|week|month|year)\b(?! (?:before|after|ago))",
+         lambda m: f"{m[1]} {_PERIODS[m[2]]}"),
+        (r"(?:^in total (?:, )?|(?: ,)? in total\b)(?=$|what|how| )", ""),
+        (rf"\bwhat ({_BE}) the (?:total )?(?:number|count) of (.*)", r"how many \2 \1"),
+        (rf"\bwhat ({_BE}) the (?:total )?amount of ", r"how much \1 "),
+    )
+]  # fmt: skip
+_HOW_MUCH = re.compile(rf"\bhow much (?={_BE}\b)")
+
+
+def unframed(text: str) -> str:
+    """Of a tidied question."""
+    text = " ".join(_SHORT.get(word, word) for word in text.split())
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+    # "How much is aspirin" is no definition, but a price or a dose can only be an amount.
+    return _HOW_MUCH.sub("what ", text) if _MEASURE.search(text) else text
