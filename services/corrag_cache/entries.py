@@ -25,8 +25,9 @@ class Entry(BaseModel):
         ask, answer = delivered.ask, delivered.answer
         said = [ask.question, ask.context.typed, *(fact.quote for fact in ask.context.facts)]
         notices = [one for one in answer.notices if not any(s and s in one for s in said)]
+        content = answer.model_dump(include=_CONTENT, exclude={"reflection": {"missing"}})
         return cls(
-            answer=Answer(**answer.model_dump(include=_CONTENT), notices=notices),
+            answer=Answer(**content, notices=notices),
             revision_ids=delivered.revision_ids,
             facts={(fact.slot, fact.concept) for fact in answer.facts_used},
         )

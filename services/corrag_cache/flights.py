@@ -15,6 +15,7 @@ from corrag.errors import Withdrawn
 from corrag.messages import Ask, Store
 from corrag.store.schema import jobs
 from corrag.store.schema.cache import followers
+from corrag.telemetry import span
 from corrag.worker import Worker
 from corrag_cache.entries import Entry
 from corrag_cache.keys import Key
@@ -55,11 +56,12 @@ class Flights:
             asks = list(map(Ask.model_validate_json, connection.scalars(query)))
         entry, served = Entry.of(delivered), 0
         for ask in asks:
-            try:
-                answer = entry.answer_to(ask, exact=True)
-                served += self._worker.answer(ask.job_id, ask, answer, entry.revision_ids)
-            except Withdrawn:
-                self._worker.bus.send(ask, routes.PLAN)
+            answer = entry.answer_to(ask, exact=True)
+            with span("cache.share", ask.trace):
+                try:
+                    served += self._worker.answer(ask.job_id, ask, answer, entry.revision_ids)
+                except Withdrawn:
+                    self._worker.bus.send(ask, routes.PLAN)
         self._remove(ask.job_id for ask in asks)
         return served
 
@@ -85,7 +87,8 @@ class Flights:
         asks = self._remove({row[0] for row in rows} - staying)
         leaving = [ask for ask in asks if ask.job_id in waiting]
         for ask in leaving:
-            self._worker.bus.send(ask, routes.PLAN)
+            with span("cache.release", ask.trace):
+                self._worker.bus.send(ask, routes.PLAN)
         return len(leaving)
 
     def is_done(self, job_id: str) -> bool:

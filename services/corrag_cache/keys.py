@@ -42,7 +42,7 @@ class Key:
 
 
 def key_of(ask: Ask, settings: Settings) -> Key:
-    context, language = ask.context, language_of(ask.question)
+    context = ask.context
     facts = [(one.slot, one.concept, one.value, one.about or "") for one in context.facts]
     scope = digest(
         __version__,
@@ -51,7 +51,7 @@ def key_of(ask: Ask, settings: Settings) -> Key:
         load_pack(ask.scope.pack, settings.packs_folder).digest,
         ask.scope.model_dump(),
         ask.policy.model_dump(),
-        [language, ask.choice, context.profile, sorted(facts), context.route],
+        [ask.choice, context.profile, sorted(facts), context.route],
     )
     return key_in(scope, ask.question)
 
@@ -60,7 +60,9 @@ def key_in(scope: str, question: str) -> Key:
     text = tidy(question)
     pieces = _LOOSE_SPACE.split(text.replace(" ,", ""))
     gaps = frozenset(accumulate(map(len, pieces[:-1])))
-    return Key(scope, digest(scope, "".join(pieces)), gaps, text, language_of(question) == "ko")
+    language = language_of(text)
+    scope = digest(scope, language)
+    return Key(scope, digest(scope, "".join(pieces)), gaps, text, language == "ko")
 
 
 def digest(*parts: object) -> str:

@@ -76,7 +76,11 @@ class Keeper:
             return None
         if not self._cache.holds_any(key):
             return self._run(ask, key)
-        return _ask_for("morphemes", key.text, known) if key.korean else self._by_meaning(ask, key, known)
+        return (
+            _ask_for("morphemes", key.text, known)
+            if key.korean
+            else self._by_meaning(ask, key, known)
+        )
 
     def _by_meaning(self, ask: Ask, key: Key, known: Describe) -> Send | None:
         gist = None if known.failed else read(key.text, known.morphemes)

@@ -9,8 +9,9 @@ from corrag_cache.guard.gist import FOR, OF, Gist, Sort, Term
 _ARTICLES = frozenset("a an the".split())
 _BE = frozenset("is are am was were".split())
 _DO = frozenset("do does did".split())
-_PAST = frozenset("was were did had".split())
+_PAST = frozenset("was were did".split())
 _MODALS = frozenset("can could may might must shall should will would".split())
+_AUXILIARIES = _BE | _DO | _MODALS
 _WH = frozenset("what which who whose when where why how".split())
 _PREPOSITIONS = frozenset(
     """of for in on at to from with by about during into onto per via through across among
@@ -23,10 +24,11 @@ _FIXED = frozenset(
     just too more less most least all some any each every both either same other""".split()
 )
 _CLAUSES = frozenset("if when after before while unless without".split())
+_LATER_CLAUSE = _CLAUSES | _WH | {",", "that", "and", "but", "because", "whether"}
 _PEOPLE = frozenset("adult child infant baby elderly woman man teenager senior patient".split())
 _OFTEN = frozenset("daily weekly monthly yearly".split())
 _FIRMS = frozenset("inc corp corporation ltd llc".split())
-_BEFORE_ARTICLE = _PREPOSITIONS | _FIXED | _BE | _DO | _MODALS | _WH | {","}
+_BEFORE_ARTICLE = _PREPOSITIONS | _FIXED | _AUXILIARIES | _WH | {","}
 _BEFORE_ARTICLE |= frozenset(
     """take taking miss missed get give have has had use need make request book cancel return
     file submit open create bring buy be there half""".split()
@@ -35,8 +37,8 @@ _PARTICIPLES = frozenset(
     """hit shot cut hurt sent sold paid bought left lost beaten taught caught told held led fed
     built brought found taken given made done known seen shown written eaten won spent""".split()
 )
-_PLURALS = {"children": "child", "women": "woman", "men": "man", "has": "have", "had": "have"}
-_PLURALS |= {"A": "a"}
+_FORMS = {"children": "child", "women": "woman", "men": "man", "has": "have", "does": "do"}
+_FORMS |= {"are": "is", "were": "was", "A": "a"}
 _PLURAL = re.compile(r"(?=.*[aeiouy])[a-z]{2,}[^siu]s")
 _NO_PLURALS = frozenset(
     """aids news sars mers arms means goods customs windows rights earnings savings damages
@@ -53,10 +55,10 @@ def read(text: str) -> Gist:
 
 
 def _unfronted(words: list[str]) -> list[str]:
-    """ "For adults, what is the dose" becomes "what is the dose, for adults"."""
+    """Turns "for adults, what is the dose" into "what is the dose, for adults"."""
     if not words or words[0] not in _PREPOSITIONS | _CLAUSES | {"as"}:
         return words
-    opens = _WH | _BE | _DO | _MODALS
+    opens = _WH | _AUXILIARIES
     starts = [at for at in range(2, len(words)) if words[at] in opens]
     paused = [at for at in starts if words[at - 1] == ","]
     start = next(iter(paused or (starts if words[0] not in _CLAUSES else [])), None)
@@ -66,45 +68,48 @@ def _unfronted(words: list[str]) -> list[str]:
 
 
 def _without_auxiliaries(words: list[str]) -> tuple[list[str], set[str]]:
-    """A lone auxiliary stands elsewhere in an indirect question, so it becomes a trait."""
+    """The main clause's auxiliary stands elsewhere in an indirect question, so it is a trait."""
     words, traits = list(words), set()
-    if _PAST.intersection(words) and not any(map(is_year, words)):
-        traits.add("past")
-    if words and words[0] in _BE | _DO | _MODALS | {"whether"}:
+    if words and words[0] in _AUXILIARIES | {"whether"}:
         traits.add("whether")
         words = words[words[0] == "whether" :]
-    verbs = [at for at, word in enumerate(words) if word in _BE]
-    if verbs and _asks_what_is(words, verbs[0]):
-        words[words.index("what")] = words[verbs[0]] = ","
-        traits.discard("whether")
-        if len(words) - verbs[0] <= 4 and words[verbs[0] + 1 :][:1] in (["a"], ["an"]):
+    at = next((at for at, word in enumerate(words) if word in _AUXILIARIES), None)
+    if at is None:
+        return words, traits
+    verb = words[at]
+    if verb in _BE and _asks_what_is(words, at):
+        words[words.index("what")] = ","
+        if len(words) - at <= 4 and words[at + 1 : at + 2] in (["a"], ["an"]):
             traits.add("definition")
-    for group in (_BE, _MODALS):
-        found = [at for at, word in enumerate(words) if word in group]
-        if len(found) == 1 and not _is_month(words, found[0]):
-            word, words[found[0]] = words[found[0]], ","
-            if group is _MODALS or words[:2] != ["how", "many"] or any(map(_is_participle, words)):
-                traits.add("be" if group is _BE else word)
-    first = next((at for at, word in enumerate(words) if word in _DO), None)
-    if first is not None and words[first + 1 :] and words[first - 1] not in ("i", "to", "we"):
-        words[first] = ","
+    elif not _is_main(words, at):
+        return words, traits
+    elif verb in _MODALS:
+        traits.add(verb)
+    elif verb in _BE and (words[:2] != ["how", "many"] or any(map(_is_participle, words))):
+        traits.add("be")
+    if verb in _PAST and not any(map(is_year, words)):
+        traits.add("past")
+    words[at] = ","
     return words, traits
+
+
+def _is_main(words: list[str], at: int) -> bool:
+    """Not one in a later clause, the month of May, or the "do" of "what to do"."""
+    if at and words[at] in _DO | {"may"} and words[at - 1] in _PREPOSITIONS | {"i", "we"}:
+        return False
+    return _LATER_CLAUSE.isdisjoint(words[1:at]) and (words[at] not in _DO or at + 1 < len(words))
 
 
 def _asks_what_is(words: list[str], verb: int) -> bool:
     """As in "what is the dose", "what the dose is" and "the dose is what", not "what is tested"."""
-    if "what" not in words:
+    if "what" not in words[: verb + 2]:
         return False
     what, rest = words.index("what"), words[verb + 1 :]
-    if verb == what + 1:
+    if verb == what + 1 and _WH.isdisjoint(words[:what]):
         return bool(rest) and not _is_participle(rest[0])
     if what == 0:
-        return words[1] == "the" or not rest
+        return (words[1] == "the" or not rest) and _LATER_CLAUSE.isdisjoint(words[1:verb])
     return rest == ["what"]
-
-
-def _is_month(words: list[str], at: int) -> bool:
-    return words[at] == "may" and at > 0 and words[at - 1] in _PREPOSITIONS
 
 
 def _is_participle(word: str) -> bool:
@@ -142,12 +147,12 @@ def _is_article(words: list[str], at: int) -> bool:
 def _singular(word: str) -> str:
     """No stemmer: it would make one word of "employer" and "employed", "organ" and "organic"."""
     if word in _NO_PLURALS or not _PLURAL.fullmatch(word):
-        return _PLURALS.get(word, word)
+        return _FORMS.get(word, word)
     return re.sub(r"(?<=..)ies$", "ys", re.sub(r"(?<=ss|sh|.x)es$", "s", word))[:-1]
 
 
 def _sort(key: str, words: list[str], at: int) -> Sort:
-    if key in _FIXED | _BE | _DO | _MODALS or not (key[0].isalnum() or key[-1].isalnum()):
+    if key in _FIXED | _AUXILIARIES or not (key[0].isalnum() or key[-1].isalnum()):
         return "word" if at == 0 and key in _WH else "fixed"
     if _is_time(key) and _dates_the_whole(words, at):
         return "free"
@@ -168,7 +173,7 @@ def _dates_the_whole(words: list[str], at: int) -> bool:
 
 
 def _role(preposition: str, key: str, sort: Sort) -> str:
-    """ "Risk in pregnancy" is not "risk of pregnancy", but a year or a group of people takes any."""
+    """A risk in pregnancy is no risk of pregnancy, but a year or a group takes either word."""
     if is_year(key) and preposition in ("in", OF, FOR, "during", "as of"):
         return "" if sort == "free" else "in"
     return FOR if preposition == "in" and key in _PEOPLE else preposition

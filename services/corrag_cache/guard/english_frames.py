@@ -19,17 +19,20 @@ _SHORT |= {"pls": "please", "plz": "please", "info": "information", "whom": "who
 _HELLO = r"(?:hi|hello|hey)(?: there)?|good (?:morning|afternoon|evening)|excuse me"
 _OPENING = r"wh\w+|how|is|are|do|does|can|could|would|should|i|please|tell"
 _ASIDE = r"sorry|ok|so|well|um|thanks|thank you|(?:i have )?(?:a |one |just a )?(?:quick )?question"
-_ASIDE += r"|(?:just )?(?:curious|wondering)|(?:just )?out of curiosity|by the way|sorry to bother you"
+_ASIDE += (
+    r"|(?:just )?(?:curious|wondering)|(?:just )?out of curiosity|by the way|sorry to bother you"
+)
 _THANKS = r"(?:many )?thanks(?: a lot| so much)?|thank you(?: (?:very|so) much)?|please|cheers|thx"
-_THANKS += r"|if you (?:do not|would not) mind|i would appreciate it|if you know"
+_THANKS += r"|if you (?:do not|would not) mind|i would appreciate it|(?:if|do) you know|exactly|by any chance|(?:can|could) you tell me"
 _TELL = r"(?:tell(?:ing)?|show(?:ing)?) (?:me|us)|give (?:me|us)(?= the )"
 _TELL += r"|let(?:ting)? (?:me|us) know"
 _REQUEST = (
     r"(?:(?:can|could|would|will) (?:you|someone|anyone) (?:please |kindly |possibly )?"
     r"(?:mind |be (?:so kind as|kind enough|able) to |help me )?"
-    rf"(?:{_TELL}|explain(?:ing)?(?: to me)?|clarify"
+    rf"(?:{_TELL}|explain(?:ing)?(?: to me)?|clarify|describe|list(?= the )"
     r"|(?:say|confirm|check|find out|understand|remind me|advise)(?= (?:wh|how|if )))"
-    rf"|{_TELL}|explain(?: to me)?(?= (?:wh|how|the ))|(?:show|get|find|state|provide)(?= the )"
+    rf"|{_TELL}|explain(?: to me)?(?= (?:wh|how|the ))|"
+    r"(?:show|get|find|state|provide|list|describe)(?= the )"
     r"|do you (?:happen to )?know|does anyone know|(?:may|can|could) i (?:please )?(?:ask|know)"
     r"(?= (?:,|wh|how|if))|i (?:would like|would love|want|need|wanted) to (?:know|ask|find out)"
     r"|i (?:was |am )?(?:just )?(?:wonder(?:ing)?|curious)(?: if you (?:could|can) tell me)?"
@@ -48,7 +51,8 @@ _REWRITES = [
         (r"'s\b", ""),
         (rf"^(?:(?:{_HELLO}|{_ASIDE})(?: ,(?: but)?| but|(?= (?:{_OPENING}) )) )+", ""),
         (r"^(?:please|kindly) (?:, )?", ""),
-        (rf"(?:(?: , (?:{_THANKS})(?: in advance| for your help)?)|(?<!say)(?<!word) (?:please|thanks))+$", ""),
+        (rf"(?: , (?:{_THANKS})(?: in advance| for your help)?)+$", ""),
+        (r"(?<!say)(?<!word) (?:please|thanks)$", ""),
         (rf"^{_REQUEST}(?: please)?(?: ,)? (?:if|whether) ", "whether "),
         (rf"^{_REQUEST}(?: please)?(?: ,)? (?=(?:wh(?:at|ich|o|ose|en|ere|y)|how)\b)", ""),
         (rf"(^|, ){_REQUEST}(?: please)? , ", r"\1"),
@@ -62,7 +66,11 @@ _REWRITES = [
          lambda m: f"{m[1]} {_PERIODS[m[2]]}"),
         (r"(?:^in total (?:, )?|(?: ,)? in total\b)(?=$|what|how| )", ""),
         (rf"\bwhat ({_BE}) the (?:total )?(?:number|count) of (.*)", r"how many \2 \1"),
-        (rf"\bwhat ({_BE}) the (?:total )?amount of ", r"how much \1 "),
+        (rf"\bwhat ({_BE}) the (?:total )?(?:amount|quantity) of ", r"how much \1 "),
+        (rf"\bwhat ({_BE}) the (?:value|figure) (?:of|for) (?=.*{_YEAR})", r"what \1 "),
+        (r"\bhow much money\b", "how much"),
+        (rf"\b(how many [^,]* {_BE}) there\b", r"\1"),
+        (rf"^([^,]*) ({_BE}) (where|when|who|how much|how long)$", r"\3 \2 \1"),
     )
 ]  # fmt: skip
 _HOW_MUCH = re.compile(rf"\bhow much (?={_BE}\b)")

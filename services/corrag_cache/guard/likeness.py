@@ -15,7 +15,7 @@ _LONGEST_TEXT = 1_000
 
 
 def read(text: str, morphemes: list[Morpheme] | None) -> Gist | None:
-    """Of a tidied question, which is Korean if it has morphemes. None if it is not to be matched."""
+    """Of a tidied question, which is Korean if it has morphemes. None if it is too long."""
     if len(text) > _LONGEST_TEXT:
         return None
     gist = english.read(text) if morphemes is None else korean.read(text, morphemes)

@@ -49,7 +49,9 @@ def tidy(question: str) -> str:
         token, at, before = match[0], match.start(), tokens[-1] if tokens else ","
         if token in pauses and not (token == "!" and before.isdigit() and len(before) < 3):
             tokens += [","] * (before != ",")
-        elif "가" <= token[0] <= "힣" and tokens and _TAKES_PARTICLE.search(text, max(at - 2, 0), at):
+        elif (
+            "가" <= token[0] <= "힣" and tokens and _TAKES_PARTICLE.search(text, max(at - 2, 0), at)
+        ):
             tokens[-1 - (before == ",") :] = [tokens[-1 - (before == ",")] + token]
         elif token not in _SILENT:
             tokens.append(_cased(token, before, plain))
