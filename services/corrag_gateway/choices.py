@@ -12,7 +12,7 @@ def resume_clarified(ask: Ask, last: JobRow | None) -> Ask:
     if last is None or last.result is None:
         return ask
     earlier = Ask.model_validate_json(last.message)
-    if (earlier.user_id, earlier.scope.collection_id) != (ask.user_id, ask.scope.collection_id):
+    if earlier.user_id != ask.user_id or not ask.scope.covers(earlier.scope):
         return ask
     picked = _picked(ask.choice or ask.question, Answer.model_validate_json(last.result).choices)
     if picked is None:

@@ -1,17 +1,22 @@
 """Collections and their documents."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from sqlalchemy import Connection
 
 from corrag import routes, schemas
 from corrag.errors import from_problem
 from corrag.messages import Message
+from corrag.packs import load_pack
 from corrag.store.uploads import Upload
+from corrag_gateway.access import Asker, Caller, Writer
 from corrag_gateway.backend import Backend, Services
-from corrag_gateway.guard import Tenant
 from corrag_gateway.jobs import accepted, describe
+from corrag_gateway.resends import IdempotencyKey, Note, Receipt
+from corrag_gateway.restricted import check_groups, check_replacements
 from corrag_gateway.upload_body import BODY_SCHEMA, read_uploads
 
 router = APIRouter(prefix="/collections", tags=["documents"])
@@ -24,25 +29,31 @@ _FAILURES_SHOWN = 20
 
 
 @router.get("")
-def list_collections(tenant: Tenant, backend: Services) -> list[schemas.Collection]:
-    return backend.collections.describe(tenant)
+def list_collections(caller: Asker, backend: Services) -> list[schemas.Collection]:
+    return caller.collections(backend)
 
 
 @router.put("/{collection}")
 def put_collection(
     collection: Name,
-    tenant: Tenant,
+    caller: Writer,
     backend: Services,
     body: schemas.CollectionRequest | None = None,
 ) -> schemas.Collection:
-    """Create a collection, or change its pack."""
-    backend.collections.put(tenant, collection, body.pack if body else None)
-    return get_collection(collection, tenant, backend)
+    """Create a collection, or change it. What the body leaves out stays as it is."""
+    wanted = body or schemas.CollectionRequest()
+    caller.reach(collection)
+    if wanted.pack:
+        load_pack(wanted.pack, backend.settings.packs_folder)
+    if wanted.graph_budget is not None:  # it spends model calls
+        caller.require("admin")
+    backend.collections.put(caller.tenant, collection, wanted.pack, wanted.graph_budget)
+    return get_collection(collection, caller, backend)
 
 
 @router.get("/{collection}")
-def get_collection(collection: Name, tenant: Tenant, backend: Services) -> schemas.Collection:
-    return backend.collections.describe(tenant, backend.collections.get(tenant, collection).name)[0]
+def get_collection(collection: Name, caller: Asker, backend: Services) -> schemas.Collection:
+    return caller.collections(backend, caller.collection(backend, collection).name)[0]
 
 
 @router.post(
@@ -54,54 +65,68 @@ def get_collection(collection: Name, tenant: Tenant, backend: Services) -> schem
 async def add_documents(
     collection: Name,
     request: Request,
-    tenant: Tenant,
+    caller: Writer,
     backend: Services,
     wait: Annotated[bool, Query(description="Reply once everything is indexed.")] = False,
+    idempotency_key: IdempotencyKey = None,
 ) -> schemas.Job | Response:
     """Add or replace documents, creating the collection if need be. Each file fails alone."""
+    caller.reach(collection)
     uploads = await read_uploads(request)
-    job_id = await run_in_threadpool(_submit, backend, tenant, collection, uploads)
+    job_id = await run_in_threadpool(
+        Receipt(backend.database, caller.key_id, idempotency_key).once,
+        lambda: [collection, {one.document_id: one.digest() for one in uploads}],
+        partial(_submit, backend, caller, collection, uploads),
+    )
     if not wait:
-        return await accepted(backend, tenant, job_id)
-    job = await run_in_threadpool(describe, backend, await backend.wait(tenant, job_id))
+        return await accepted(backend, caller.tenant, job_id)
+    job = await run_in_threadpool(describe, backend, await backend.wait(caller.tenant, job_id))
     _raise_for_failures(job.documents)
     return job
 
 
 @router.get("/{collection}/documents")
 def list_documents(
-    collection: Name, tenant: Tenant, backend: Services, offset: Offset = 0, limit: Limit = 1_000
+    collection: Name, caller: Asker, backend: Services, offset: Offset = 0, limit: Limit = 1_000
 ) -> list[schemas.DocumentSummary]:
     """In the order of their ids."""
-    return backend.library.summaries(backend.collections.get(tenant, collection).id, offset, limit)
+    found = caller.collection(backend, collection)
+    return caller.library(backend).summaries(found.id, offset, limit)
 
 
 @router.get("/{collection}/documents/{document_id:path}")
 def get_document(
-    collection: Name, document_id: DocumentId, tenant: Tenant, backend: Services
+    collection: Name, document_id: DocumentId, caller: Asker, backend: Services
 ) -> schemas.Document:
-    return backend.library.document(backend.collections.get(tenant, collection).id, document_id)
+    return caller.library(backend).document(caller.collection(backend, collection).id, document_id)
 
 
 @router.delete("/{collection}/documents/{document_id:path}", status_code=204)
 async def delete_document(
-    collection: Name, document_id: DocumentId, tenant: Tenant, backend: Services
+    collection: Name, document_id: DocumentId, caller: Writer, backend: Services
 ) -> None:
     """Hides the document at once, and replies when it is gone from every store."""
 
     def remove() -> str:
-        found = backend.collections.get(tenant, collection)
-        job_id = backend.uploads.remove(found, document_id, backend.settings.upload_timeout)
+        found, timeout = caller.collection(backend, collection), backend.settings.upload_timeout
+        job_id = backend.uploads.remove(found, document_id, timeout, caller.itself, caller.groups)
         backend.dispatch(Message(), routes.INDEX)
         return job_id
 
-    await backend.wait(tenant, await run_in_threadpool(remove))
+    await backend.wait(caller.tenant, await run_in_threadpool(remove))
 
 
-def _submit(backend: Backend, tenant: str, name: str, uploads: list[Upload]) -> str:
-    collection = backend.collections.put(tenant, name)
+def _submit(backend: Backend, caller: Caller, name: str, uploads: list[Upload], note: Note) -> str:
+    check_groups(uploads, caller.groups)
+    collection = backend.collections.put(caller.tenant, name)
+
+    def vet(connection: Connection, job_id: str) -> None:
+        note(connection, job_id)
+        check_replacements(connection, collection.id, uploads, caller.groups)
+
+    timeout = backend.settings.upload_timeout
     message = backend.uploads.accept(
-        collection, uploads, Message(), backend.settings.upload_timeout
+        collection, uploads, Message(), timeout, caller.itself, caller.groups, vet
     )
     backend.dispatch(message, routes.PARSE)
     return message.job_id

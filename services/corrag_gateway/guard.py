@@ -1,41 +1,46 @@
-"""What every request passes before its body is read: the key, the size limit and telemetry."""
+"""What every request passes before its body is read: the key, the limits and telemetry."""
 
 import logging
-import secrets
 import time
-from typing import Annotated
+from functools import partial
 
-from fastapi import Depends, Request
-from fastapi.security import HTTPBearer
 from prometheus_client import Histogram
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from corrag.errors import SetupError, Unauthorized
+from corrag.bus import redis_url
+from corrag.errors import CorragError, Unauthorized
 from corrag.settings import Settings
+from corrag.store.database import Database
 from corrag.telemetry import SECONDS, span, trace_id
-from corrag_gateway.problems import respond, unexpected
+from corrag_gateway.access import Caller
+from corrag_gateway.bodies import bounded
+from corrag_gateway.keyring import FIRST, Keyring
+from corrag_gateway.problems import refuse
+from corrag_gateway.rates import Rates
+from corrag_gateway.revocation import Watch
 
+GUARDED = ("/v1/", "/mcp")
 _REQUESTS = Histogram(
     "corrag_http_seconds", "Time to answer a request.", ["route", "status"], buckets=SECONDS
 )
-_ADMIN_TENANT = "default"
-_MB = 1 << 20
 _CLIENT_LEFT = 499
 _log = logging.getLogger("corrag.gateway")
 
 
 class Guard:
+    """Leaves the `Caller` in `request.state.caller`."""
+
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
-        if settings.api_key is None:
-            raise SetupError("Set CORRAG_API_KEY, or start the services with `corrag up`.")
         self._app, self._settings = app, settings
-        self._key = settings.api_key.get_secret_value().encode()
+        # Its own connections, so that a key is checked even while the routes hold all of theirs.
+        self._keyring = Keyring(Database.of(settings), settings)
+        self._rates = Rates(redis_url(settings))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or not scope["path"].startswith("/v1/"):
+        if scope["type"] != "http" or not scope["path"].startswith(GUARDED):
             return await self._app(scope, receive, send)
         headers, started, status = Headers(scope=scope), time.perf_counter(), 0
 
@@ -50,57 +55,31 @@ class Guard:
             except ClientDisconnect:
                 status = _CLIENT_LEFT
             except Exception as error:
-                _log.exception("request failed")
+                if status or not isinstance(error, CorragError | HTTPException):
+                    _log.exception("request failed")
                 if not status:
-                    await respond(unexpected(error))(scope, receive, note_status)
+                    await refuse(error)(scope, receive, note_status)
             _record(scope, status, time.perf_counter() - started)
         return None
 
     async def _admit(self, headers: Headers, scope: Scope, receive: Receive, send: Send) -> None:
-        scheme, _, key = headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not secrets.compare_digest(
-            key.strip().encode(), self._key
-        ):
-            refusal = Unauthorized("Send the API key as `Authorization: Bearer KEY`.")
-            return await respond(refusal.problem())(scope, receive, send)
-        scope.setdefault("state", {})["tenant"] = _ADMIN_TENANT
-        return await self._app(scope, self._bounded(headers, scope["path"], receive), send)
-
-    def _bounded(self, headers: Headers, path: str, receive: Receive) -> Receive:
-        files = path.endswith("/documents") and is_multipart(headers)
-        name = "max_file_mb" if files else "max_json_mb"
-        megabytes, received = getattr(self._settings, name), 0
-        refusal = HTTPException(413, f"The body is over {megabytes} MB (CORRAG_{name.upper()}).")
-
-        async def bounded() -> Message:
-            nonlocal received
-            if int(headers.get("content-length", 0)) > megabytes * _MB:
-                raise refusal
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > megabytes * _MB:
-                raise refusal
-            return message
-
-        return bounded
+        scheme, _, secret = headers.get("authorization", "").partition(" ")
+        identify = partial(self._keyring.identify, secret.strip())
+        grant = await identify() if scheme.lower() == "bearer" else None
+        if grant is None:
+            raise Unauthorized("Send an API key that is in force, as `Authorization: Bearer KEY`.")
+        scope.setdefault("state", {})["caller"] = Caller(grant)
+        await self._rates.count(grant)
+        receive = bounded(self._settings, headers, scope["path"], receive)
+        if grant.id == FIRST:
+            return await self._app(scope, receive, send)
+        return await Watch(identify, send).run(self._app, scope, receive)
 
 
 def _record(scope: Scope, status: int, seconds: float) -> None:
     """By the route's name, because a path holds document and user ids."""
-    route = getattr(scope.get("route"), "name", "unknown")
+    route = getattr(scope.get("route"), "name", None) or "unknown"
+    caller = scope.get("state", {}).get("caller")
     _REQUESTS.labels(route, status).observe(seconds)
     details = {"route": route, "status": status, "seconds": seconds, "trace_id": trace_id()}
-    _log.info("request", extra=details)
-
-
-def is_multipart(headers: Headers) -> bool:
-    return headers.get("content-type", "").lower().startswith("multipart/form-data")
-
-
-async def _tenant(
-    request: Request, _documented: Annotated[object, Depends(HTTPBearer(auto_error=False))]
-) -> str:
-    return str(request.state.tenant)
-
-
-Tenant = Annotated[str, Depends(_tenant)]
+    _log.info("request", extra=details | {"key": caller and caller.key_id})

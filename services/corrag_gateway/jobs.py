@@ -10,8 +10,8 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from corrag import schemas
 from corrag.store.jobs import JobRow
+from corrag_gateway.access import Asker
 from corrag_gateway.backend import Backend, Event, Services
-from corrag_gateway.guard import Tenant
 from corrag_gateway.problems import unexpected
 
 router = APIRouter(tags=["jobs"])
@@ -21,24 +21,24 @@ _log = logging.getLogger("corrag.gateway")
 
 
 @router.get("/jobs/{job_id}")
-def get_job(job_id: JobId, tenant: Tenant, backend: Services) -> schemas.Job:
+def get_job(job_id: JobId, caller: Asker, backend: Services) -> schemas.Job:
     """A job's state and progress, and its answer once it has one."""
-    return describe(backend, backend.jobs.get(tenant, job_id))
+    return describe(backend, caller.job(backend, job_id))
 
 
 @router.get("/jobs/{job_id}/events", response_class=EventSourceResponse)
 async def follow_job(
     job_id: JobId,
-    tenant: Tenant,
+    caller: Asker,
     backend: Services,
     last_event_id: Annotated[str, Header(pattern=r"^(\d{1,18}(-\d{1,18})?)?$")] = "",
 ) -> EventSourceResponse:
     """Server-sent events: `searching`, `writing` and `checking`, then always `final`, the job."""
-    kind = (await run_in_threadpool(backend.jobs.get, tenant, job_id)).kind
+    kind = (await run_in_threadpool(caller.job, backend, job_id)).kind
 
     async def events() -> AsyncIterator[ServerSentEvent]:
         try:
-            async for item in backend.follow(tenant, job_id, last_event_id or "0"):
+            async for item in backend.follow(caller.tenant, job_id, last_event_id or "0"):
                 if isinstance(item, Event):
                     yield ServerSentEvent(item.data, event=item.name, id=item.id)
                 else:
@@ -64,7 +64,7 @@ def describe(backend: Backend, row: JobRow) -> schemas.Job:
 
 
 async def accepted(backend: Backend, tenant: str, job_id: str) -> Response:
-    job = await run_in_threadpool(get_job, job_id, tenant, backend)
+    job = await run_in_threadpool(lambda: describe(backend, backend.jobs.get(tenant, job_id)))
     return Response(
         job.model_dump_json(), 202, {"Location": f"/v1/jobs/{job_id}"}, "application/json"
     )

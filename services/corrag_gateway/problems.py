@@ -1,6 +1,6 @@
 """Errors as RFC 9457 problem documents."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
 
@@ -24,10 +24,20 @@ _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}
 _FAULTS_SHOWN = 5
 
 
-def respond(problem: Problem) -> Response:
-    return Response(
-        problem.model_dump_json(), problem.status, _HEADERS.get(problem.status), MEDIA_TYPE
-    )
+def respond(problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
+    headers = {**_HEADERS.get(problem.status, {}), **(headers or {})}
+    return Response(problem.model_dump_json(), problem.status, headers, MEDIA_TYPE)
+
+
+def refuse(error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        title = HTTPStatus(error.status_code).phrase
+        problem = Problem(title=title, status=error.status_code, detail=error.detail)
+        return respond(problem, error.headers)
+    if isinstance(error, CorragError):
+        wait = {"Retry-After": str(error.retry_after)} if error.retry_after else None
+        return respond(error.problem(), wait)
+    return respond(unexpected(error))
 
 
 def invalid(faults: Sequence[Any]) -> InvalidInput:
@@ -48,8 +58,9 @@ def unexpected(error: Exception) -> Problem:
 
 def install(app: FastAPI) -> None:
     @app.exception_handler(CorragError)
-    async def known(_: Request, error: CorragError) -> Response:
-        return respond(error.problem())
+    @app.exception_handler(HTTPException)
+    async def known(_: Request, error: Exception) -> Response:
+        return refuse(error)
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> Response:
@@ -57,10 +68,3 @@ def install(app: FastAPI) -> None:
             untyped = InvalidInput("Send the body with `Content-Type: application/json`.")
             return respond(untyped.problem())
         return respond(invalid(error.errors()).problem())
-
-    @app.exception_handler(HTTPException)
-    async def http(_: Request, error: HTTPException) -> Response:
-        title = HTTPStatus(error.status_code).phrase
-        response = respond(Problem(title=title, status=error.status_code, detail=error.detail))
-        response.headers.update(error.headers or {})
-        return response

@@ -1,7 +1,7 @@
 """Ask, search and verify."""
 
-import contextlib
 import uuid
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -16,6 +16,7 @@ from corrag_gateway.access import Asker, Caller
 from corrag_gateway.backend import Backend, Services
 from corrag_gateway.choices import resume_clarified
 from corrag_gateway.jobs import accepted
+from corrag_gateway.resends import IdempotencyKey, Note, Receipt, no_note
 
 router = APIRouter(tags=["questions"])
 
@@ -26,14 +27,19 @@ async def ask(
     caller: Asker,
     backend: Services,
     wait: Annotated[bool, Query(description="False: return a job to poll or follow.")] = True,
+    idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """Answer a question from a collection, or say why it has no answer."""
+    receipt = Receipt(backend.database, caller.key_id, idempotency_key)
+    submit = partial(submit_question, backend, caller, request)
     while True:
-        job_id = await run_in_threadpool(submit_question, backend, caller, request)
+        job_id = await run_in_threadpool(receipt.once, request.model_dump, submit)
         if not wait:
             return await accepted(backend, caller.tenant, job_id)
-        with contextlib.suppress(Withdrawn):  # a source went just as the answer was ready
+        try:
             return _json((await backend.wait(caller.tenant, job_id)).result)
+        except Withdrawn:  # a source has gone since the answer was made
+            await run_in_threadpool(receipt.release, job_id)
 
 
 @router.post("/search", response_model=schemas.SearchResult)
@@ -50,8 +56,10 @@ async def verify(request: schemas.VerifyRequest, caller: Asker, backend: Service
     return await call(backend, caller.tenant, "verify", Verify(request=request), routes.VERIFY)
 
 
-def submit_question(backend: Backend, caller: Caller, request: schemas.AskRequest) -> str:
-    policy = backend.settings.policy(request.options)
+def submit_question(
+    backend: Backend, caller: Caller, request: schemas.AskRequest, note: Note = no_note
+) -> str:
+    policy = caller.policy(backend, request.options)
     if backend.settings.llm_model is None and (policy.scorer == "judge" or not policy.retrieval):
         raise InvalidInput("These options need a language model. Set CORRAG_LLM_MODEL.")
     message = Ask(
@@ -71,6 +79,7 @@ def submit_question(backend: Backend, caller: Caller, request: schemas.AskReques
     timeout = backend.settings.question_timeout
     with backend.database.write() as connection:
         message = jobs.create(connection, caller.tenant, "ask", message, timeout, **whose)
+        note(connection, message.job_id)
     backend.dispatch(message, routes.RECALL)
     return message.job_id
 

@@ -10,9 +10,9 @@ from fastapi import APIRouter, Path, Query, Response
 from corrag import schemas
 from corrag.documents import Table
 from corrag.table_views import PAGE_ROWS, public_table
+from corrag_gateway.access import Asker
 from corrag_gateway.backend import Services
 from corrag_gateway.documents import Limit, Name, Offset
-from corrag_gateway.guard import Tenant
 
 router = APIRouter(prefix="/collections/{collection}", tags=["tables"])
 
@@ -26,10 +26,11 @@ _HARMLESS = re.compile(r"[+\-]?[\d.,]*%?")
 
 @router.get("/sections")
 def list_sections(
-    collection: Name, document_id: DocumentId, tenant: Tenant, backend: Services
+    collection: Name, document_id: DocumentId, caller: Asker, backend: Services
 ) -> list[schemas.Section]:
     """A document's sections in reading order, each with its tables."""
-    return backend.library.sections(backend.collections.get(tenant, collection).id, document_id)
+    found = caller.collection(backend, collection)
+    return caller.library(backend).sections(found.id, document_id)
 
 
 @router.get("/tables/{table_id}")
@@ -37,15 +38,15 @@ def get_table(
     collection: Name,
     table_id: TableId,
     document_id: DocumentId,
-    tenant: Tenant,
+    caller: Asker,
     backend: Services,
     offset: Offset = 0,
     limit: Limit = PAGE_ROWS,
 ) -> schemas.Table:
     """One page of a table's rows."""
-    found = backend.collections.get(tenant, collection)
+    found = caller.collection(backend, collection)
     return public_table(
-        document_id, backend.library.table(found.id, document_id, table_id), offset, limit
+        document_id, caller.library(backend).table(found.id, document_id, table_id), offset, limit
     )
 
 
@@ -55,11 +56,11 @@ def get_table(
     responses={200: {"content": {"text/csv": {}}}},
 )
 def download_table(
-    collection: Name, table_id: TableId, document_id: DocumentId, tenant: Tenant, backend: Services
+    collection: Name, table_id: TableId, document_id: DocumentId, caller: Asker, backend: Services
 ) -> Response:
     """The whole table, as CSV that is safe to open in a spreadsheet."""
-    found = backend.collections.get(tenant, collection)
-    body = as_csv(backend.library.table(found.id, document_id, table_id))
+    found = caller.collection(backend, collection)
+    body = as_csv(caller.library(backend).table(found.id, document_id, table_id))
     return Response(
         body, 200, {"Content-Disposition": 'attachment; filename="table.csv"'}, "text/csv"
     )

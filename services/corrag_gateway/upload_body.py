@@ -11,7 +11,7 @@ from corrag import schemas
 from corrag.editions import effective_date
 from corrag.errors import InvalidInput
 from corrag.store.uploads import Upload
-from corrag_gateway.guard import is_multipart
+from corrag_gateway.bodies import is_multipart
 from corrag_gateway.problems import invalid
 
 BODY_SCHEMA: dict[str, Any] = {

@@ -9,8 +9,16 @@ from typing import Any
 
 from sqlalchemy import func, select
 
-from corrag.editions import Edition, labels_of, out_of_force, route_labels, selection
+from corrag.editions import (
+    Edition,
+    group_labels,
+    indexed_labels,
+    out_of_force,
+    route_labels,
+    selection,
+)
 from corrag.messages import Evidence, Scope
+from corrag.store.audiences import readable
 from corrag.store.collections import LIVE
 from corrag.store.database import Database
 from corrag.store.schema import passages, revisions, tables, terms
@@ -28,7 +36,8 @@ class Stored:
 class Corpus:
     def __init__(self, database: Database, scope: Scope) -> None:
         self.database, self.scope = database, scope
-        self._here = revisions.c.collection_id == scope.collection_id
+        self._here = (revisions.c.collection_id == scope.collection_id) & readable(scope.groups)
+        self._known = (terms.c.collection_id == scope.collection_id) & readable(scope.groups, terms)
         self._counts: dict[str, int] = {}
         self._nearby: dict[int, list[Stored]] = {}
 
@@ -41,20 +50,22 @@ class Corpus:
         in_transit = select(revisions.c.id).where(revisions.c.state.in_(["parsed", "removed"]))
         hidden = {row.id for row in self._all(in_transit.where(self._here))}
         hidden |= self._out_of_force(wanted.as_of) if wanted.as_of else set()
-        return Where(self.scope.collection_id, labels=wanted.labels, hidden=sorted(hidden))
+        groups = self.scope.groups
+        admitted = [] if groups is None else [group_labels(["", *groups])]
+        return Where(self.scope.collection_id, None, wanted.labels + admitted, sorted(hidden))
 
     def visible(self, revision_ids: Collection[int] | None = None) -> dict[int, str]:
         """The document ids of the revisions that the request may see: of these, or of all."""
-        query = select(*revisions.c["id", "document_id", "metadata"])
+        query = select(*revisions.c["id", "document_id", "metadata", "routes"])
         query = query.where(self._here, revisions.c.state.in_(LIVE))
         named = [] if revision_ids is None else [revisions.c.id.in_(revision_ids)]
         hidden, wanted = set(self._where.hidden), [set(one) for one in self._where.labels]
-        return {
-            row.id: row.document_id
-            for row in self._all(query.where(*named))
-            if row.id not in hidden
-            and all(one & set(labels_of(row.document_id, row.metadata)) for one in wanted)
-        }
+
+        def selected(row: Any) -> bool:
+            borne = indexed_labels(row.document_id, row.metadata, row.routes) if wanted else []
+            return row.id not in hidden and not any(one.isdisjoint(borne) for one in wanted)
+
+        return {row.id: row.document_id for row in self._all(query.where(*named)) if selected(row)}
 
     def on_route(self, route: str | None) -> "Corpus":
         """Narrowed to the documents of that route, and those that have none."""
@@ -89,9 +100,9 @@ class Corpus:
         """How many passages hold each term."""
         keys = list(keys)
         if new := [key for key in keys if key not in self._counts]:
-            query = select(*terms.c["term", "passages"]).where(terms.c.term.in_(new))
-            found = self._all(query.where(terms.c.collection_id == self.scope.collection_id))
-            self._counts |= dict.fromkeys(new, 0) | {row.term: row.passages for row in found}
+            self._counts |= dict.fromkeys(new, 0) | self._totals(
+                terms.c.term, terms.c.term.in_(new)
+            )
         return {key: self._counts[key] for key in keys}
 
     @property
@@ -100,31 +111,28 @@ class Corpus:
 
     def words_like(self, word: str) -> dict[str, int]:
         """Words of about that length that share its start or its end, with their counts."""
-        query = select(*terms.c["word", "passages"]).filter_by(
-            collection_id=self.scope.collection_id
-        )
         near = func.length(terms.c.word).between(len(word) - 2, len(word) + 2)
         edge = terms.c.word.startswith(word[0], autoescape=True)
         edge |= terms.c.word.endswith(word[-1], autoescape=True)
-        return {row.word: row.passages for row in self._all(query.where(near, edge))}
+        return self._totals(terms.c.word, near, edge)
 
     def has_tables(self) -> bool:
         return bool(self._all(select(tables.c.table_id).join(revisions).where(self._here).limit(1)))
 
+    def _totals(self, column: Any, *conditions: Any) -> dict[str, int]:
+        query = select(column, func.sum(terms.c.passages)).where(self._known, *conditions)
+        return dict(self._all(query.group_by(column)))
+
     def _out_of_force(self, day: date) -> set[int]:
+        """A document that the request may not read replaces nothing."""
         live = select(*revisions.c["id", "document_id", "effective_date", "supersedes"])
+        live = live.add_columns(*revisions.c["audience", "writer_groups"])
         live = live.where(self._here, revisions.c.state.in_(LIVE))
         marked = revisions.c.supersedes.is_not(None) | (revisions.c.effective_date > day)
         rows = self._all(live.where(marked))
         if named := {name for row in rows for name in row.supersedes or ()}:
             rows += self._all(live.where(revisions.c.document_id.in_(named)))
-        return out_of_force(
-            [
-                Edition(row.id, row.document_id, row.effective_date, row.supersedes or ())
-                for row in rows
-            ],
-            day,
-        )
+        return out_of_force([_edition(row) for row in rows], day)
 
     def _load(self, *conditions: Any) -> list[Stored]:
         columns = passages.c["id", "revision_id", "position", "text", "section", "page", "table_id"]
@@ -145,3 +153,8 @@ class Corpus:
     def _all(self, query: Any) -> list[Any]:
         with self.database.read() as connection:
             return list(connection.execute(query))
+
+
+def _edition(row: Any) -> Edition:
+    dated = row.id, row.document_id, row.effective_date, row.supersedes or ()
+    return Edition(*dated, row.audience, row.writer_groups)

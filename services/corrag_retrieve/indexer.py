@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
-from corrag.editions import labels_of, route_labels
+from corrag.editions import indexed_labels
 from corrag.messages import heading_of
 from corrag_retrieve.analysis import Analyzer
 from corrag_retrieve.backlog import STORED, WORDED, Backlog
@@ -120,6 +120,6 @@ def _point(row: Any, keys: list[str]) -> Point:
         collection_id=row.collection_id,
         revision_id=row.revision_id,
         kind="table" if row.table_id else "prose",
-        labels=labels_of(row.document_id, row.metadata) + route_labels(row.routes),
+        labels=indexed_labels(row.document_id, row.metadata, row.routes),
         words=passage_vector(keys),
     )

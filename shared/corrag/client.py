@@ -10,6 +10,7 @@ from pydantic_core import to_json
 
 from corrag import schemas
 from corrag.errors import Unavailable, from_problem
+from corrag.schemas.keys import Grant, Key, KeyRequest, NewKey
 
 
 class Client:
@@ -73,6 +74,18 @@ class Client:
 
     def delete(self, collection: str, document_id: str) -> None:
         self._send("DELETE", f"{_documents(collection)}/{_segment(document_id)}")
+
+    def me(self) -> Grant:
+        return Grant(**self._send("GET", "/v1/me"))
+
+    def create_key(self, request: KeyRequest) -> NewKey:
+        return NewKey(**self._post("/v1/keys", request.model_dump()))
+
+    def keys(self) -> list[Key]:
+        return [Key(**one) for one in self._send("GET", "/v1/keys")]
+
+    def revoke_key(self, key_id: str) -> None:
+        self._send("DELETE", f"/v1/keys/{_segment(key_id)}")
 
     def _post(self, path: str, body: dict[str, Any]) -> Any:
         return self._send(

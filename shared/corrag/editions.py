@@ -9,6 +9,7 @@ from datetime import date, datetime
 from dateutil import parser
 
 from corrag.errors import InvalidInput
+from corrag.groups import Groups, may_read, stated_groups
 from corrag.schemas import Metadata
 
 
@@ -18,6 +19,9 @@ class Edition:
     document_id: str
     effective: date | None
     supersedes: Sequence[str]
+    audience: str = ""
+    writer_groups: Groups = None
+    """It replaces only the documents that its writer may read."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,17 @@ def route_labels(routes: Sequence[str] | None) -> list[str]:
     return [f"\nroute\n{one}" for one in routes or [""]]
 
 
+def group_labels(groups: Sequence[str] | None) -> list[str]:
+    """With no groups, the label of a document that is open to all."""
+    return [f"\ngroup\n{one}" for one in groups or [""]]
+
+
+def indexed_labels(document_id: str, metadata: Metadata, routes: Sequence[str] | None) -> list[str]:
+    """All that a document bears: those for filters, its routes and its access groups."""
+    own = labels_of(document_id, metadata)
+    return own + route_labels(routes) + group_labels(stated_groups(metadata))
+
+
 def selection(wanted: Metadata) -> Selection:
     editions = _fields(wanted).get("editions", ["current"])
     if editions not in (["current"], ["all"]):
@@ -70,9 +85,14 @@ def out_of_force(editions: Sequence[Edition], day: date) -> set[int]:
         hidden |= {
             old.revision_id
             for old in named
-            if edition.document_id not in old.supersedes or _age(old) < _age(edition)
+            if _replaces(edition, old)
+            and (not _replaces(old, edition) or _age(old) < _age(edition))
         }
     return hidden
+
+
+def _replaces(edition: Edition, old: Edition) -> bool:
+    return old.document_id in edition.supersedes and may_read(edition.writer_groups, old.audience)
 
 
 def _age(edition: Edition) -> tuple[date, int]:

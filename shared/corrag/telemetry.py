@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from wsgiref.simple_server import WSGIServer
 
 import prometheus_client
 from opentelemetry import propagate, trace
@@ -24,13 +25,14 @@ SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3, 5, 10, 20, 40, 80,
 _tracer = trace.get_tracer("corrag")
 
 
-def start_telemetry(service: str, settings: Settings) -> None:
+def start_telemetry(service: str, settings: Settings) -> WSGIServer:
+    """Returns the server of the metrics."""
     logging.basicConfig(level=logging.WARNING, handlers=[log_handler(service)], force=True)
     logging.getLogger("corrag").setLevel(logging.INFO)
     logging.captureWarnings(True)
     _export_traces(service, settings)
     try:
-        prometheus_client.start_http_server(settings.metrics_port, settings.host)
+        return prometheus_client.start_http_server(settings.metrics_port, settings.host)[0]
     except OSError:
         raise SetupError(
             f"Port {settings.metrics_port} is taken. Set CORRAG_METRICS_PORT to another."
