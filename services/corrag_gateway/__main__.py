@@ -18,6 +18,8 @@ uvicorn.run(
     app,
     host=settings.host,
     port=settings.port,
+    http="h11",  # httptools would buffer headers without end, before any key is seen
+    h11_max_incomplete_event_size=65_536,
     log_config=None,
     access_log=False,  # a path holds document and user ids
     timeout_graceful_shutdown=5,

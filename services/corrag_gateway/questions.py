@@ -30,30 +30,54 @@ async def ask(
     idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """Answer a question from a collection, or say why it has no answer."""
+    if wait:
+        return _json(await answer_json(backend, caller, request, idempotency_key))
     receipt = Receipt(backend.database, caller.key_id, idempotency_key)
-    submit = partial(submit_question, backend, caller, request)
-    while True:
-        job_id = await run_in_threadpool(receipt.once, request.model_dump, submit)
-        if not wait:
-            return await accepted(backend, caller.tenant, job_id)
-        try:
-            return _json((await backend.wait(caller.tenant, job_id)).result)
-        except Withdrawn:  # a source has gone since the answer was made
-            await run_in_threadpool(receipt.release, job_id)
+    return await accepted(backend, caller.tenant, await _start(backend, caller, request, receipt))
 
 
 @router.post("/search", response_model=schemas.SearchResult)
 async def search(request: schemas.SearchRequest, caller: Asker, backend: Services) -> Response:
     """The passages that fit a query best."""
-    scope = await run_in_threadpool(caller.scope, backend, request.collection, request.filter)
-    message = Search(scope=scope, query=request.query, k=request.k)
-    return await call(backend, caller.tenant, "search", message, routes.SEARCH)
+    return _json(await search_json(backend, caller, request))
 
 
 @router.post("/verify", response_model=schemas.Verification)
 async def verify(request: schemas.VerifyRequest, caller: Asker, backend: Services) -> Response:
     """Check each sentence of an answer against the evidence given."""
-    return await call(backend, caller.tenant, "verify", Verify(request=request), routes.VERIFY)
+    return _json(await verify_json(backend, caller, request))
+
+
+async def answer_json(
+    backend: Backend,
+    caller: Caller,
+    request: schemas.AskRequest,
+    idempotency_key: str | None = None,
+) -> str:
+    receipt = Receipt(backend.database, caller.key_id, idempotency_key)
+    while True:
+        job_id = await _start(backend, caller, request, receipt)
+        try:
+            return (await backend.wait(caller.tenant, job_id)).result or ""
+        except Withdrawn:  # a source has gone since the answer was made
+            await run_in_threadpool(receipt.release, job_id)
+
+
+async def search_json(backend: Backend, caller: Caller, request: schemas.SearchRequest) -> str:
+    scope = await run_in_threadpool(caller.scope, backend, request.collection, request.filter)
+    message = Search(scope=scope, query=request.query, k=request.k)
+    return await _result(backend, caller.tenant, "search", message, routes.SEARCH)
+
+
+async def verify_json(backend: Backend, caller: Caller, request: schemas.VerifyRequest) -> str:
+    return await _result(backend, caller.tenant, "verify", Verify(request=request), routes.VERIFY)
+
+
+async def _start(
+    backend: Backend, caller: Caller, request: schemas.AskRequest, receipt: Receipt
+) -> str:
+    submit = partial(submit_question, backend, caller, request)
+    return await run_in_threadpool(receipt.once, partial(request.model_dump, mode="json"), submit)
 
 
 def submit_question(
@@ -70,6 +94,7 @@ def submit_question(
         owner=caller.owner(request.user_id),
         conversation_id=request.conversation_id or uuid.uuid4().hex,
         choice=request.choice,
+        history=request.history,
     )
     if request.conversation_id:
         last = backend.jobs.latest(caller.tenant, message.owner, request.conversation_id)
@@ -87,7 +112,14 @@ def submit_question(
 async def call(
     backend: Backend, tenant: str, kind: jobs.Kind, message: M, route: Route[M]
 ) -> Response:
-    """One task's result. Nobody can come back for it, so its job is not kept."""
+    """One task's result, as a reply."""
+    return _json(await _result(backend, tenant, kind, message, route))
+
+
+async def _result(
+    backend: Backend, tenant: str, kind: jobs.Kind, message: M, route: Route[M]
+) -> str:
+    """Nobody can come back for it, so its job is not kept."""
 
     def submit() -> str:
         with backend.database.write() as connection:
@@ -97,10 +129,10 @@ async def call(
 
     job_id = await run_in_threadpool(submit)
     try:
-        return _json((await backend.wait(tenant, job_id)).result)
+        return (await backend.wait(tenant, job_id)).result or ""
     finally:
         await run_in_threadpool(backend.jobs.forget, job_id)
 
 
-def _json(body: str | None) -> Response:
+def _json(body: str) -> Response:
     return Response(body, media_type="application/json")

@@ -1,0 +1,190 @@
+"""No route shows one tenant's, group's or user's data to another.
+
+Every route of the app needs a row in `ROWS`, under its name. A row says what kind of data the
+route reaches, and gives the query and body; `{name}` in these and in the path is one of
+`World.names`. Each outsider then sends it.
+"""
+
+import json
+import re
+from dataclasses import dataclass, field
+
+import pytest
+from fastapi.routing import iter_route_contexts
+
+from corrag.settings import Settings
+from corrag_gateway.app import create_app
+from corrag_gateway.guard import GUARDED
+from support.tenants import CANARIES, HIDDEN, QUESTION, RESTRICTED, World, done
+
+
+@dataclass(frozen=True)
+class Row:
+    reaches: str | None
+    """A kind in `CANARIES`. None for a route that reaches nobody's data."""
+    query: dict = field(default_factory=dict)
+    body: dict | None = None
+    role: str = "ask"
+    """The least that may call it."""
+    shows: bool = True
+    """Whether the owner gets a canary from it. False for a route that only changes things."""
+
+
+ASK = {"collection": "{collection}", "question": QUESTION}
+DOCUMENT, USER = {"document_id": "{document_id}"}, {"user_id": "{user_id}"}
+FACT = {"slot": "allergy", "value": "latex"}
+REPLACEMENT = {"documents": [{"id": "{document_id}", "text": "Replaced."}]}
+OPEN = {"healthz", "readyz", "home", "openapi", "swagger_ui_html", "swagger_ui_redirect"}
+"""The routes that need no key."""
+ROWS = {
+    "ask": Row("document", body=ASK),
+    "search": Row("document", body={"collection": "{collection}", "query": "maximum dose, price"}),
+    "verify": Row(None, body={"answer": "It rains.", "evidence": ["It rains."]}),
+    "list_collections": Row(None),
+    "get_collection": Row(None),
+    "put_collection": Row(None, role="write"),
+    "add_documents": Row("document", body=REPLACEMENT, role="write", shows=False),
+    "list_documents": Row("document"),
+    "get_document": Row("document"),
+    "delete_document": Row("document", role="write", shows=False),
+    "list_sections": Row("document", DOCUMENT),
+    "get_table": Row("document", DOCUMENT),
+    "download_table": Row("document", DOCUMENT),
+    "get_job": Row("turn"),
+    "follow_job": Row("turn"),
+    "get_profile": Row("profile"),
+    "export_user": Row("profile"),
+    "erase_user": Row("profile", shows=False),
+    "add_fact": Row("profile", body=FACT, shows=False),
+    "correct_fact": Row("profile", body=FACT, shows=False),
+    "delete_fact": Row("profile", shows=False),
+    "list_conversations": Row("turn", USER),
+    "get_conversation": Row("turn", USER),
+    "delete_conversation": Row("turn", USER, shows=False),
+    "me": Row("key"),
+    "create_key": Row(None, body={}, role="admin"),
+    "list_keys": Row("key", role="admin"),
+    "revoke_key": Row("key", role="admin", shows=False),
+}
+_ABSENT = dict.fromkeys(["document_id", "conversation_id", "job_id", "key_id", "fact_id"], "absent")
+
+
+@pytest.fixture(scope="module")
+def routes(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("routes")
+    app = create_app(Settings(api_key="k", data_dir=folder, redis_url=f"unix://{folder}/none"))
+    listed = list(iter_route_contexts(app.routes))
+    assert len({one.name for one in listed}) == len(listed), "two routes have one name"
+    return {one.name: one for one in listed}
+
+
+@pytest.fixture(scope="module")
+def world(stack):
+    return World(stack)
+
+
+def send(api, route, names):
+    """The reply, and all that the request itself said."""
+    row = ROWS[route.name]
+    written = json.dumps([route.path_format, row.query, row.body])
+    written = re.sub(r"\{(\w+)\}", lambda found: names[found[1]], written)
+    path, query, body = json.loads(written)
+    method = "POST" if "POST" in route.methods else min(route.methods)
+    return api.request(method, path, params=query, json=body), written
+
+
+def canaries(response, kinds, sent=""):
+    """A reply may repeat what was asked."""
+    seen = f"{response.headers.raw} {response.text}".lower()
+    marks = (mark.lower() for kind in kinds for mark in CANARIES[kind])
+    return {mark for mark in marks if mark in seen and mark not in sent.lower()}
+
+
+def test_every_route_has_a_row_or_is_meant_to_be_open(routes):
+    guarded = {name for name, route in routes.items() if route.path.startswith(GUARDED)}
+    assert guarded == set(ROWS)
+    assert set(routes) - guarded == OPEN
+
+
+@pytest.mark.parametrize("name", ROWS)
+def test_a_route_shows_and_changes_nothing_of_anothers(world, routes, name):
+    row, route = ROWS[name], routes[name]
+    if row.reaches and row.shows:
+        own, sent = send(world.admin if row.role == "admin" else world.owner, route, world.names)
+        assert canaries(own, [row.reaches], sent), "the row does not reach the owner's data"
+    before = world.snapshot()
+    for who, api in world.outsiders.items():
+        if not row.shows and row.reaches not in HIDDEN[who]:
+            continue  # it has the right to make this change
+        response, sent = send(api, route, world.names)
+        assert response.status_code < 500
+        assert not canaries(response, HIDDEN[who], sent), who
+        if response.is_error and row.reaches in HIDDEN[who] and response.status_code != 409:
+            missing, _ = send(api, route, world.names | _ABSENT)
+            hidden = re.sub("|".join(world.names[one] for one in _ABSENT), "absent", response.text)
+            assert hidden == missing.text, f"{who} can tell that it exists"
+    assert world.snapshot() == before
+
+
+@pytest.mark.parametrize("name", [name for name, row in ROWS.items() if row.role != "ask"])
+def test_a_route_refuses_a_lesser_role(world, routes, name):
+    lesser = {"write": "ask", "admin": "write"}[ROWS[name].role]
+    api = world.admin.make(role=lesser, any_user=True, all_groups=True)
+    assert send(api, routes[name], world.names)[0].status_code == 403
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        QUESTION,
+        "What is the maximum daily dose of zanthorax for adults?",
+        "What is the price of quillomab?",
+        "What is the maximum daily dose of metformin for adults?",
+    ],
+    ids=["cached for others", "misspelt", "from a table", "superseded for others"],
+)
+def test_an_answer_is_the_same_as_if_the_restricted_document_were_not_there(world, question):
+    def seen(collection):
+        api = world.outsiders["group"]
+        answer = world.ask(api, question, collection)
+        hits = done(api.post("/v1/search", json={"collection": collection, "query": question}))
+        rounds = [(one["query"], one["score"], one["document_ids"]) for one in answer["rounds"]]
+        unique = dict.fromkeys(["id", "conversation_id", "trace_id"])
+        return answer | unique | {"rounds": rounds}, hits
+
+    world.ask(world.outsiders["key"], question)
+    assert seen("main") == seen("twin")
+
+
+def test_counts_and_lists_leave_out_what_a_key_may_not_read(world):
+    def counts(api):
+        return {one["name"]: one["documents"] for one in done(api.get("/v1/collections"))}
+
+    assert counts(world.owner) == {"main": 2, "twin": 1}
+    assert counts(world.outsiders["group"]) == {"main": 1, "twin": 1}
+    assert counts(world.outsiders["collection"]) == {"twin": 1}
+    page = done(world.outsiders["group"].get("/v1/collections/main/documents?limit=1"))
+    assert [one["id"] for one in page] == ["metformin"]
+
+
+def test_no_filter_opens_a_restricted_document(world):
+    for wanted in (RESTRICTED["metadata"], {"document_id": "hr-pay", "editions": "all"}):
+        body = {"collection": "main", "query": QUESTION, "filter": wanted}
+        assert done(world.owner.post("/v1/search", json=body))["hits"]
+        assert not done(world.outsiders["group"].post("/v1/search", json=body))["hits"]
+
+
+def test_a_conversation_is_not_carried_on_by_an_outsider(world):
+    for who in ("tenant", "group", "user", "key"):
+        user = {"user_id": "kim"} if who in ("tenant", "group") else {}
+        body = {"collection": "main", "question": "And for children?", "conversation_id": "talk-7"}
+        response = world.outsiders[who].post("/v1/ask", json=body | user)
+        assert not canaries(response.raise_for_status(), HIDDEN[who], "talk-7"), who
+
+
+def test_an_upload_is_its_keys_alone_and_a_users_question_is_that_users(world):
+    upload, question = f"/v1/jobs/{world.upload_id}", f"/v1/jobs/{world.answer['id']}"
+    renewed = world.admin.make(user_id="kim", groups=["hr", "sales"])
+    assert [api.get(question).status_code for api in (renewed, world.admin)] == [200, 200]
+    assert world.owner.get(upload).status_code == 200
+    assert {api.get(upload).status_code for api in [renewed, *world.outsiders.values()]} == {404}
