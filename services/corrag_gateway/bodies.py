@@ -9,7 +9,7 @@ from starlette.types import Message, Receive
 from corrag.settings import Settings
 
 MAX_DEPTH = 32
-MAX_VALUES, MAX_UPLOAD_VALUES = 50_000, 500_000
+MAX_VALUES, MAX_UPLOAD_VALUES = 20_000, 200_000
 _MB = 1 << 20
 _UNMARKED = bytes(set(range(256)) - set(b'"[]{},'))
 _STEP = dict.fromkeys(b"[{", 1) | dict.fromkeys(b"]}", -1)

@@ -57,9 +57,9 @@ def documents(count, **more):
 
 
 BODIES = {
-    "deep lists": ("/v1/ask", lambda: "[" * 40_000, 422, "nested"),
+    "deep lists": ("/v1/ask", lambda: "[" * 10_000, 422, "nested"),
     "deep objects": (UPLOAD, lambda: '{"a":' * 5_000 + "1" + "}" * 5_000, 422, "nested"),
-    "deep in UTF-16": ("/v1/ask", lambda: ("[" * 40_000).encode("utf-16"), 400, "UTF-8"),
+    "deep in UTF-16": ("/v1/ask", lambda: ("[" * 10_000).encode("utf-16"), 400, "UTF-8"),
     "empty lists": ("/v1/ask", lambda: "[" + "[]," * (5 * MB) + "1]", 413, "values"),
     "empty texts": (UPLOAD, lambda: "[" + '"",' * (5 * MB) + "1]", 413, "values"),
     "closings": ("/v1/ask", lambda: "]" * (15 * MB), 422, "JSON"),
