@@ -13,8 +13,12 @@ from corrag.groups import audience_of, group_names, may_read, stated_groups
 
 @pytest.mark.parametrize(
     "name",
-    "access_groups accessGroups ACCESS-GROUP groups Group allowed_groups acl 접근그룹".split()
-    + [" Access Groups ", "접근 권한 그룹", unicodedata.normalize("NFD", "열람 그룹")],
+    [
+        *"access_groups accessGroups ACCESS-GROUP groups Group allowed_groups acl 접근그룹".split(),
+        " Access Groups ",
+        "접근 권한 그룹",
+        unicodedata.normalize("NFD", "열람 그룹"),
+    ],
 )
 def test_the_name_may_be_spelt_in_any_usual_way(name):
     assert stated_groups({name: "hr"}) == ["hr"]
