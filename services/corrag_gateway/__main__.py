@@ -6,6 +6,7 @@ from corrag.errors import CorragError
 from corrag.settings import load_settings
 from corrag.telemetry import start_telemetry
 from corrag_gateway.app import create_app
+from corrag_gateway.draining import DrainingServer
 
 try:
     settings = load_settings()
@@ -14,7 +15,7 @@ try:
 except CorragError as error:
     sys.exit(str(error))
 
-uvicorn.run(
+config = uvicorn.Config(
     app,
     host=settings.host,
     port=settings.port,
@@ -22,6 +23,6 @@ uvicorn.run(
     h11_max_incomplete_event_size=65_536,
     log_config=None,
     access_log=False,  # a path holds document and user ids
-    timeout_graceful_shutdown=5,
     timeout_keep_alive=75,
 )
+DrainingServer(config).run()

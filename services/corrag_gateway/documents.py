@@ -13,6 +13,7 @@ from corrag.messages import Message
 from corrag.packs import load_pack
 from corrag.store.uploads import Upload
 from corrag_gateway.access import Asker, Caller, Writer
+from corrag_gateway.admission import admit
 from corrag_gateway.backend import Backend, Services
 from corrag_gateway.jobs import accepted, describe
 from corrag_gateway.resends import IdempotencyKey, Note, Receipt
@@ -123,6 +124,7 @@ def _submit(backend: Backend, caller: Caller, name: str, uploads: list[Upload], 
     def vet(connection: Connection, job_id: str) -> None:
         note(connection, job_id)
         check_replacements(connection, collection.id, uploads, caller.groups)
+        admit(backend, connection, job_id)
 
     timeout = backend.settings.upload_timeout
     message = backend.uploads.accept(

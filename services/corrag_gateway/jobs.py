@@ -4,7 +4,7 @@ import logging
 from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Path, Response
+from fastapi import APIRouter, Header, Path, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
@@ -12,7 +12,7 @@ from corrag import schemas
 from corrag.store.jobs import JobRow
 from corrag_gateway.access import Asker
 from corrag_gateway.backend import Backend, Event, Services
-from corrag_gateway.problems import unexpected
+from corrag_gateway.problems import problem_of
 
 router = APIRouter(tags=["jobs"])
 
@@ -21,8 +21,23 @@ _log = logging.getLogger("corrag.gateway")
 
 
 @router.get("/jobs/{job_id}")
-def get_job(job_id: JobId, caller: Asker, backend: Services) -> schemas.Job:
+async def get_job(
+    job_id: JobId,
+    caller: Asker,
+    backend: Services,
+    wait: Annotated[bool, Query(description="Reply once the job has ended.")] = False,
+) -> schemas.Job:
     """A job's state and progress, and its answer once it has one."""
+    row = await run_in_threadpool(caller.job, backend, job_id)
+    if wait and row.state == "running":
+        row = await backend.ended(caller.tenant, job_id)
+    return await run_in_threadpool(describe, backend, row)
+
+
+@router.delete("/jobs/{job_id}")
+def cancel_job(job_id: JobId, caller: Asker, backend: Services) -> schemas.Job:
+    """Cancel a question. One that has ended stays as it is."""
+    backend.cancel(caller.job(backend, job_id))
     return describe(backend, caller.job(backend, job_id))
 
 
@@ -46,7 +61,7 @@ async def follow_job(
                     yield ServerSentEvent(job.model_dump_json(), event="final")
         except Exception as error:
             _log.exception("lost sight of the job", extra={"job": job_id})
-            job = schemas.Job(id=job_id, kind=kind, state="running", error=unexpected(error))
+            job = schemas.Job(id=job_id, kind=kind, state="running", error=problem_of(error))
             yield ServerSentEvent(job.model_dump_json(), event="final")
 
     return EventSourceResponse(events())

@@ -6,10 +6,10 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
-from corrag.errors import CorragError, InvalidInput, Unavailable
+from corrag.errors import CorragError, InvalidInput
+from corrag.outages import explain
 from corrag.schemas import Problem
 
 MEDIA_TYPE = "application/problem+json"
@@ -34,10 +34,8 @@ def refuse(error: Exception) -> Response:
         title = HTTPStatus(error.status_code).phrase
         problem = Problem(title=title, status=error.status_code, detail=error.detail)
         return respond(problem, error.headers)
-    if isinstance(error, CorragError):
-        wait = {"Retry-After": str(error.retry_after)} if error.retry_after else None
-        return respond(error.problem(), wait)
-    return respond(unexpected(error))
+    wait = error.retry_after if isinstance(error, CorragError) else None
+    return respond(problem_of(error), {"Retry-After": str(wait)} if wait else None)
 
 
 def invalid(faults: Sequence[Any]) -> InvalidInput:
@@ -50,10 +48,10 @@ def _field(path: Sequence[object]) -> str:
     return ".".join(str(part)[:60] for part in path if part != "body") or "body"
 
 
-def unexpected(error: Exception) -> Problem:
-    if isinstance(error, OperationalError):
-        return Unavailable("The database is unavailable, or its disk is full.").problem()
-    return CorragError("The gateway failed. Its log has the details.").problem()
+def problem_of(error: Exception) -> Problem:
+    if isinstance(error, CorragError):
+        return error.problem()
+    return (explain(error) or CorragError("The gateway failed. Its log has the details.")).problem()
 
 
 def install(app: FastAPI) -> None:

@@ -13,6 +13,7 @@ from corrag.messages import Ask, Search, Verify
 from corrag.routes import M, Route
 from corrag.store import jobs
 from corrag_gateway.access import Asker, Caller
+from corrag_gateway.admission import admit
 from corrag_gateway.backend import Backend, Services
 from corrag_gateway.choices import resume_clarified
 from corrag_gateway.jobs import accepted
@@ -105,6 +106,7 @@ def submit_question(
     with backend.database.write() as connection:
         message = jobs.create(connection, caller.tenant, "ask", message, timeout, **whose)
         note(connection, message.job_id)
+        admit(backend, connection, message.job_id)
     backend.dispatch(message, routes.RECALL)
     return message.job_id
 
@@ -124,6 +126,7 @@ async def _result(
     def submit() -> str:
         with backend.database.write() as connection:
             sent = jobs.create(connection, tenant, kind, message, backend.settings.question_timeout)
+            admit(backend, connection, sent.job_id)
         backend.dispatch(sent, route)
         return sent.job_id
 

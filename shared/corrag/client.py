@@ -10,6 +10,7 @@ from pydantic_core import to_json
 
 from corrag import schemas
 from corrag.errors import Unavailable, from_problem
+from corrag.schemas.jobs import ParkedJob
 from corrag.schemas.keys import Grant, Key, KeyRequest, NewKey
 
 
@@ -66,6 +67,15 @@ class Client:
 
     def job(self, job_id: str) -> schemas.Job:
         return schemas.Job(**self._send("GET", f"/v1/jobs/{_segment(job_id)}"))
+
+    def cancel(self, job_id: str) -> schemas.Job:
+        return schemas.Job(**self._send("DELETE", f"/v1/jobs/{_segment(job_id)}"))
+
+    def parked(self) -> list[ParkedJob]:
+        return [ParkedJob(**one) for one in self._send("GET", "/v1/parked")]
+
+    def replay(self, job_id: str) -> schemas.Job:
+        return schemas.Job(**self._send("POST", f"/v1/parked/{_segment(job_id)}/replay"))
 
     def document(self, collection: str, document_id: str) -> schemas.Document:
         return schemas.Document(
