@@ -23,6 +23,7 @@ from corrag.hands import Abandoned, Hands, Room
 from corrag.messages import Ask, Message, Round, Ticket
 from corrag.outages import explain, may_pass
 from corrag.personal import addressed
+from corrag.probes import Probes
 from corrag.pulse import Pulse
 from corrag.routes import M, Route
 from corrag.schemas import Answer
@@ -242,9 +243,10 @@ def serve(service: str, wire: Callable[[Worker], None], threads: int) -> None:
     """A worker's whole life: load, register its tasks, and consume until it is told to stop."""
     try:
         settings = load_settings()
-        start_telemetry(service, settings)
+        probes = Probes(start_telemetry(service, settings))
         worker = Worker(service, settings)
         wire(worker)
     except CorragError as error:
         sys.exit(str(error))
+    probes.live, probes.ready = worker.pulse.stuck, worker.pulse.unready
     worker.run(threads)
