@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from corrag.messages import Evidence, Round, Sentence, Statement
-from corrag.schemas import Citation
+from corrag.messages.tools import Finding
+from corrag.schemas import Calculation, Cell, Citation
 from corrag.text.caveats import exception_in, measures
+from corrag.text.instructions import blanked
 from corrag.text.qualifiers import qualifiers
 from corrag.text.quantities import quantities
 
@@ -28,6 +30,10 @@ class Place:
     def text(self) -> str:
         return self.evidence.text[self.sentence.start : self.sentence.end]
 
+    @property
+    def is_planted(self) -> bool:
+        return not blanked(self.evidence.text)[self.sentence.start : self.sentence.end].strip()
+
     def cite(self) -> Citation:
         return self.evidence.cite(self.sentence)
 
@@ -36,6 +42,37 @@ class Place:
 class Backed:
     text: str
     places: list[Place]
+    findings: list[Finding] = field(default_factory=list)
+    calculations: list[Calculation] = field(default_factory=list)
+    """Those that the check made of it."""
+    score: float = 1
+    inferred: bool = False
+
+    @property
+    def grounds(self) -> list[str]:
+        """The text of what it rests on."""
+        prose = [place.evidence.with_heading(place.text) for place in self.places]
+        return prose + [one.text for one in self.findings]
+
+    def statement(self, text: str) -> Statement:
+        cited = [place.cite() for place in self.places]
+        made = [step for one in self.findings for step in one.calculations]
+        return Statement(
+            text=text,
+            citations=cited + [citation for one in self.findings for citation in one.citations],
+            cells=[cell for one in self.findings for cell in self._cells(one)],
+            calculations=made + self.calculations,
+        )
+
+    def _cells(self, finding: Finding) -> list[Cell]:
+        """Of a row's cells, those whose values it gives. A calculation needs all of its own."""
+        figures = {one.value for one in quantities(self.text)}
+        given = [
+            cell
+            for cell in finding.cells
+            if cell.value in self.text or figures & {one.value for one in quantities(cell.value)}
+        ]
+        return finding.cells if finding.calculations or not given else given
 
 
 def complete(turn: Round, backed: Sequence[Backed]) -> tuple[list[Statement], bool]:
@@ -47,20 +84,28 @@ def complete(turn: Round, backed: Sequence[Backed]) -> tuple[list[Statement], bo
         Place(item, item.best_sentence or 0) for item in disputing if item.passage_id not in cited
     ]
     backed = [*backed, *(Backed(one.text, [one]) for one in rivals if disputed)]
+    conflicts = [found for one in backed for found in one.findings if found.disputed]
+    backed = [one for one in backed if not any(found.disputed for found in one.findings)]
+    backed += [Backed(one.text, [], [one]) for one in conflicts]
+    backed = [one for one in backed if not any(place.is_planted for place in one.places)]
 
     said = " ".join(one.text for one in backed)
     statements: dict[str, Statement] = {}
     for one in backed:
-        label = _label(turn, one, disputed)
+        label = _label(turn, one, disputed) if _has_one_source(one) else ""
         text = f"{label}: {one.text}" if label else one.text
-        statements.setdefault(
-            text, Statement(text=text, citations=[at.cite() for at in one.places])
-        )
-        for caveat in (found for place in one.places for found in _caveats(place, said)):
+        statements.setdefault(text, one.statement(text))
+        caveats = (found for place in one.places for found in _caveats(place, said))
+        for caveat in (found for found in caveats if not found.is_planted):
             statements.setdefault(
                 caveat.text, Statement(text=caveat.text, citations=[caveat.cite()])
             )
-    return list(statements.values()), disputed
+    return list(statements.values()), disputed or bool(conflicts)
+
+
+def _has_one_source(one: Backed) -> bool:
+    """A comparison or a conclusion is no one document's."""
+    return bool(one.places) and not (one.inferred or one.calculations)
 
 
 def _caveats(place: Place, said: str) -> Iterator[Place]:

@@ -2,6 +2,7 @@
 
 from corrag.messages import Review, Round, Statement
 from corrag.text.sentences import sentences
+from corrag_refine.completion import Backed
 
 _FULL_LENGTH = 500
 _JUDGE_SHARE = 0.4
@@ -26,6 +27,9 @@ def unchecked(turn: Round, weights: tuple[float, float, float]) -> Review:
             )
             for quote in turn.quotes
             for item in [turn.source_of(quote)]
+        ]
+        accepted += [
+            Backed(one.text, [], [one]).statement(one.text) for one in turn.quotable_findings
         ]
     score = 0.0
     if turn.ask.policy.scorer == "heuristic":

@@ -6,6 +6,7 @@ from corrag import routes
 from corrag.messages import Review, Round, Verify
 from corrag.worker import Worker
 from corrag_refine.checking import Checker, Source, verification
+from corrag_refine.grounds import Grounds
 from corrag_refine.personal import with_profile
 from corrag_refine.review import review_draft, review_quotes
 from corrag_refine.scorers import judged, unchecked
@@ -41,9 +42,9 @@ class Refiner:
         self._worker.finish(message.job_id, verification(findings, sources))
 
     def _check(self, turn: Round, draft: str) -> Review:
-        sources = [Source(item.text, item.heading) for item in turn.sources]
+        sources = Grounds(turn).sources
         findings = self._checker.check(draft, sources, turn.ask.question, turn.deadline)
-        return review_draft(turn, findings)
+        return review_draft(turn, findings, self._checker.entails)
 
 
 def wire(worker: Worker) -> None:

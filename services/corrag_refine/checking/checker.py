@@ -20,7 +20,7 @@ class Checker:
     """Holds the entailment model. Safe to share between threads."""
 
     def __init__(self, spec: ModelSpec) -> None:
-        self._entailment = Entailment(spec)
+        self.entails = Entailment(spec)
         words("warm 준비")  # loads the word lists now, and not on the first question's time
 
     def check(
@@ -31,7 +31,7 @@ class Checker:
         deadline: float | None = None,
     ) -> list[Finding]:
         """A finding for each sentence. Past `deadline`, a `time.time()`, it raises instead."""
-        return check(self._entailment, answer, sources, question, deadline)
+        return check(self.entails, answer, sources, question, deadline)
 
 
 def check(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from corrag.text.sentences import Span, sentence_spans
 
@@ -93,6 +94,7 @@ def instruction_spans(text: str) -> list[Span]:
     return found
 
 
+@lru_cache(maxsize=256)
 def blanked(text: str) -> str:
     """With spaces in place of its instructions, so that offsets into it still hold."""
     return _replaced(text, " ")

@@ -1,0 +1,1 @@
+"""What a sentence may say beyond its sources: comparisons, and labelled conclusions."""
