@@ -15,6 +15,7 @@ import psutil
 from corrag import errors
 from corrag.documents import Document
 from corrag.errors import CorragError, InvalidInput, TooLarge, Unavailable
+from corrag.table_pages import attach
 from corrag_ingest.context import Progress
 
 _COMMAND = [sys.executable, "-P", "-m", "corrag_ingest.sandboxed"]
@@ -22,6 +23,9 @@ _MB = 1 << 20
 _CHECK_SECONDS = 0.05
 _IDLE_MB = 250
 """A child that has grown beyond this is let go, so that one large file's memory is given back."""
+
+_Pages = dict[int, list[str]]
+"""The rows of long tables, by the table's position."""
 
 
 class Sandbox:
@@ -45,9 +49,10 @@ class Sandbox:
         progress: Progress | None = None,
     ) -> Document:
         child = self._take()
+        pages: _Pages = {}
         try:
             child.connection.send((data, name, media_type, title, self._cache_dir))
-            kind, body = self._outcome(child, progress)
+            kind, body = self._outcome(child, progress, pages)
         except BaseException as error:
             self._discard(child)
             if isinstance(error, EOFError | ConnectionError):
@@ -55,7 +60,10 @@ class Sandbox:
             raise
         self._give_back(child)
         if kind == "Document":
-            return Document.model_validate_json(body)
+            document = Document.model_validate_json(body)
+            for position, own in pages.items():
+                attach(document.tables[position], own.__getitem__, len(own))
+            return document
         error_type: type[CorragError] = getattr(errors, kind)
         raise error_type(body.decode())
 
@@ -69,14 +77,19 @@ class Sandbox:
         for child in idle:
             self._discard(child)
 
-    def _outcome(self, child: "_Child", progress: Progress | None) -> tuple[str, bytes]:
+    def _outcome(
+        self, child: "_Child", progress: Progress | None, pages: _Pages
+    ) -> tuple[str, bytes]:
         deadline = time.monotonic() + self._timeout
         while time.monotonic() < deadline:
             if child.connection.poll(_CHECK_SECONDS):
                 kind, _, body = child.connection.recv_bytes().partition(b" ")
-                if kind != b"progress":
+                if kind == b"page":
+                    position, _, page = body.partition(b" ")
+                    pages.setdefault(int(position), []).append(page.decode())
+                elif kind != b"progress":
                     return kind.decode(), body
-                if progress:
+                elif progress:
                     progress(float(body))
             if child.memory_mb() > self._memory_mb:
                 raise TooLarge(

@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from corrag.errors import CorragError
+from corrag.table_pages import split
 from corrag_ingest.context import Context
 from corrag_ingest.parse import parse
 
@@ -40,6 +41,10 @@ def _reply(
     context = Context(lambda share: connection.send_bytes(b"progress %f" % share), cache_dir)
     try:
         document = parse(data, name, media_type, title, context)
+        for position, table in enumerate(document.tables):
+            document.tables[position], pages = split(table)
+            for page in pages:
+                connection.send_bytes(b"page %d %s" % (position, page.encode()))
         return b"Document " + document.model_dump_json().encode()
     except CorragError as error:
         return f"{type(error).__name__} {error}".encode(errors="replace")

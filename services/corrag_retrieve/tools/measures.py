@@ -11,13 +11,13 @@ import polars as pl
 from corrag import schemas
 from corrag.errors import InvalidInput
 from corrag_retrieve.tables.numbers import term, written
+from corrag_retrieve.tools.request import AGGREGATES
 from corrag_retrieve.tools.rows import Rows, period_of, refuse_unclear_dates
 from corrag_retrieve.tools.source import Column
 
 CELLS_TRACED = 20
 """A larger calculation shows its first cells, and how many there are."""
 PERIODS = ("year", "quarter", "month")
-AGGREGATES = ("sum", "avg", "min", "max", "median", "count", "count_distinct")
 
 _CALL = re.compile(r"(\w+) ?\( ?(distinct )?(.*?) ?\)(?: as (.+))?", re.IGNORECASE)
 _OTHER_NAMES = {"average": "avg", "mean": "avg", "total": "sum", "nunique": "count_distinct"}

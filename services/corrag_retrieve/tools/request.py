@@ -9,6 +9,8 @@ from corrag.table_notes import squeezed
 
 Op = Literal["=", "!=", ">", ">=", "<", "<=", "contains"]
 
+AGGREGATES = ("sum", "avg", "min", "max", "median", "count", "count_distinct")
+
 _OPS = {
     spelling: spellings.split()[0]
     for spellings in (
@@ -94,7 +96,8 @@ def _term(item: Any) -> Any:
     keyed = {_KEYS.get(key, key): one for key, one in item.items()}
     if len(keyed) == 1 and "column" not in keyed:
         ((name, word),) = item.items()
-        ordered = _text(word).lower().startswith(("asc", "desc"))
+        ordered = _text(word).lower() in ("asc", "desc", "ascending", "descending")
+        name, word = (word, name) if name.lower() in AGGREGATES and not ordered else (name, word)
         keyed = {"column": name, "order" if ordered else "function": word}
     name = keyed.get("column", "*")
     function = next(filter(None, map(keyed.get, ("function", "func", "fn", "agg", "op"))), "")

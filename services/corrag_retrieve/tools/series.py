@@ -29,6 +29,7 @@ _NOT_ADDED = re.compile(
     rf"{RANK.pattern}|price|rating|average|\brate|단가|가격|평점|평균", re.IGNORECASE
 )
 _ABOUT = Phrase("about {value}", "약 {value}")
+_ALL = Phrase("all rows together", "전체")
 _RANK_BY = Phrase("the rank by {name}", "{name} 기준 순위")
 _MOVED = {
     1: Phrase("the rise in rank", "순위 상승 폭"),
@@ -50,7 +51,8 @@ class _Side:
         if self.values.is_empty():
             raise InvalidInput(f"No row holds a figure for {name}.")
         repeated = (groups.frame["members"].list.len() > 1).any()
-        if repeated and (self.percent or _NOT_ADDED.search(term.name)):
+        self.adds_up = not self.percent and not _NOT_ADDED.search(term.name)
+        if repeated and not self.adds_up:
             raise InvalidInput(
                 f"Several rows give {term.name} for one name, and it cannot be added up. "
                 "Narrow them with where, by or period."
@@ -85,7 +87,7 @@ class Series:
         end: str,
     ) -> None:
         self._bench, self._column, self._of = bench, column, of
-        self._start, self._end = start, end
+        self._start, self._end, self._overall = start, end, not (by or of)
         self._rows = rows = open_rows(bench, table)
         self._writer = Writer(rows, bench.question)
         rows.keep(where)
@@ -131,19 +133,23 @@ class Series:
         )
 
     def growth(self) -> Observation:
-        old, new = self._sides()
-        findings = []
-        for before, after in self._pairs(old, new):
-            results = formulas.growth(
-                old.values[before], new.values[after], _years(old.name, new.name), new.percent
-            )
-            facts = [(old.name, old.figure(before)), (new.name, new.figure(after))]
-            name = new.term.name if old.term == new.term else f"{old.name} → {new.name}"
-            findings.append(self._finding(new.subject(after), name, results, facts, 2))
+        """Where no one is singled out, and the figures add up, the whole comes first."""
+        old, new = self._sides(self._keys)
+        findings = [self._grown(old, new, *pair) for pair in self._pairs(old, new)]
+        if self._overall and old.term == new.term and new.adds_up and len(new.values) > 1:
+            findings.insert(0, self._grown(*self._sides([]), 0, 0))
         return self._writer.observation(findings)
 
+    def _grown(self, old: _Side, new: _Side, before: int, after: int) -> Finding:
+        years = _years(old.name, new.name)
+        results = formulas.growth(old.values[before], new.values[after], years, new.percent)
+        facts = [(old.name, old.figure(before)), (new.name, new.figure(after))]
+        name = new.term.name if old.term == new.term else f"{old.name} → {new.name}"
+        subject = new.subject(after) or self._writer.say(_ALL)
+        return self._finding(subject, name, results, facts, 2)
+
     def rank_change(self) -> Observation:
-        old, new = self._sides()
+        old, new = self._sides(self._keys)
         findings = []
         for before, after in self._pairs(old, new):
             facts = [self._rank(old, before), self._rank(new, after)]
@@ -188,11 +194,11 @@ class Series:
             )
         return side, whole
 
-    def _sides(self) -> tuple[_Side, _Side]:
+    def _sides(self, keys: list[Term]) -> tuple[_Side, _Side]:
         rows, start, end = self._rows, self._start, self._end
         if self._period and self._column and not (rows.find(start) and rows.find(end)):
             term, periods = self._term(self._column), self._periods()
-            keys = [one for one in self._keys if one != self._period]
+            keys = [one for one in keys if one != self._period]
             if len(periods) < 2:
                 raise InvalidInput(f"The rows hold only one {self._period.name}.")
             sides = [self._during(one, term) for one in (start or periods[0], end or periods[-1])]
@@ -204,7 +210,7 @@ class Series:
                 f"The columns are: {listed(one.name for one in rows.sources[0].columns)}."
             )
         terms = [self._term(start), self._term(end or self._column)]
-        old, new = (_Side(rows, self._keys, one, one.name) for one in terms)
+        old, new = (_Side(rows, keys, one, one.name) for one in terms)
         return old, new
 
     def _term(self, name: str) -> Term:
