@@ -16,15 +16,20 @@ _LEANS_BACK = re.compile(r"(?:It|Its|They|Their|This|These|He|His|She|Her)\b")
 
 
 def choose_quotes(evidence: Sequence[Evidence]) -> list[Quote]:
-    """For each part of the question, from the best evidence for it."""
+    """For each part of the question, from the best evidence for it. A chain is quoted in order."""
     best: dict[int, Evidence] = {}
     for item in evidence:
         best.setdefault(item.part, item)
     return [
         Quote(passage_id=item.passage_id, part=item.part, sentence=position)
-        for _, item in sorted(best.items())
+        for item in sorted(best.values(), key=_place)
         for position in sorted(_positions(item))
     ]
+
+
+def _place(item: Evidence) -> tuple[int, bool, int]:
+    last = item.leads_to is None
+    return item.part if item.leads_to is None else item.leads_to, last, item.part
 
 
 def _positions(item: Evidence) -> set[int]:

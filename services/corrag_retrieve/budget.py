@@ -23,6 +23,19 @@ def within_budget(ranked: Sequence[Evidence], budget: int) -> list[Evidence]:
     return kept
 
 
+def excerpts(passages: Sequence[Evidence], budget: int) -> list[Evidence]:
+    """All of them, each cut to its share around its best sentence. They are no longer quotable."""
+    cut: dict[int, Evidence] = {}
+    for at, item in sorted(enumerate(passages), key=lambda pair: count_tokens(pair[1].text)):
+        share = max(budget, 0) // (len(passages) - len(cut))
+        text = _shortened(item, share).text
+        while count_tokens(text) > share:
+            text = text[: len(text) * share // count_tokens(text)]
+        cut[at] = item.model_copy(update={"text": text, "sentences": []})
+        budget -= count_tokens(text)
+    return [cut[at] for at in sorted(cut)]
+
+
 def _shortened(item: Evidence, budget: int) -> Evidence:
     """The sentences around its best. That one and its exceptions stay, whatever they cost."""
     if item.best_sentence is None:

@@ -1,5 +1,6 @@
 """Hybrid search: BM25 and dense vectors, fused, then reranked by the cross-encoder."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from corrag_retrieve import bm25
@@ -33,8 +34,15 @@ class Searcher:
     def by_words(
         self, corpus: Corpus, query: str, kind: Kind | None, limit: int
     ) -> dict[int, float]:
-        counts = corpus.counts(self.analyzer.keys(query))
-        weights = bm25.idf(counts, counts, corpus.size)
+        return self.by_terms(corpus, dict.fromkeys(self.analyzer.keys(query), 1), kind, limit)
+
+    def by_terms(
+        self, corpus: Corpus, boosts: Mapping[str, float], kind: Kind | None, limit: int
+    ) -> dict[int, float]:
+        """BM25, with each term's rarity multiplied by its boost."""
+        counts = corpus.counts(boosts)
+        rarities = bm25.idf(counts, counts, corpus.size)
+        weights = {key: boosts[key] * rarities[key] for key in counts}
         known = {key: weight for key, weight in weights.items() if counts[key]}
         if not known:
             return {}

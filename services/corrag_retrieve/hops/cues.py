@@ -1,0 +1,75 @@
+"""The shapes of a question that may take several documents."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from corrag.text.asking import WH
+from corrag.text.vocabulary import is_frame
+from corrag_retrieve.analysis import Term
+from corrag_retrieve.hops.names import end_of
+
+_HEAD = r"\b(?:[Tt]he|[Aa]n?) (?:(?!(?:the|an?|of) )[\w'-]+,? ){1,4}?"
+_CLAUSE = re.compile(
+    rf"{_HEAD}(?:(?:(?:in|of|for|to|on|at|by|from|with) )?(?:which|whom)|that|who|whose|where)\b"
+)
+_PHRASE = re.compile(
+    rf"{_HEAD}(?=responsible for|in charge of|behind |\w+(?:ed|en) (?:by|in|on|after|for)\b"
+    r"|\w+ing (?:the|an?) )"
+    r"|\b[Tt]he (?:[a-z-]+ ){1,2}of (?=the |[A-Z\"])"
+    r"|(?:\b[Tt]he (?:[\w-]+ ){1,2}|\b(?:[A-Z][\w-]* ){0,3})(?<![\w-])"
+    r"(?!(?i:what|who|it|that|there|where|how|let)')[\w-]+'s \w+"
+)
+_WH = re.compile(rf"\b{WH}|\bwhom\b", re.I)
+_IDENTIFIES = re.compile(r"(?:what|who|which)(?: is| are| was| were|'s) $", re.I)
+_KOREAN_WORD = re.compile(r"\S+(?= ((?:[가-힣]+ )??[가-힣]+?)(?:의|[이가은는을를]|에서?) )")
+_MODIFIES = re.compile(r"(?:[하되있]는|.[한된던]|의)$")
+_FINAL_N = 4
+"""The place of ㄴ among the 28 finals of a syllable. A verb before a noun ends in it."""
+
+
+@dataclass(frozen=True)
+class Nesting:
+    """ "Who manages the team that owns billing?" describes one thing, to ask about it."""
+
+    start: int
+    end: int
+    """Of the words that open the description, or in Korean close it: "the team that"."""
+    focus: frozenset[str]
+    """The keys of what is asked about it."""
+
+
+def nesting_of(text: str, terms: Sequence[Term]) -> Nesting | None:
+    return _korean(text, terms) or _english(text, terms)
+
+
+def _english(text: str, terms: Sequence[Term]) -> Nesting | None:
+    for cue in sorted([*_CLAUSE.finditer(text), *_PHRASE.finditer(text)], key=re.Match.start):
+        if focus := _focus(text, terms, cue):
+            return Nesting(cue.start(), cue.start() + len(cue[0].rstrip()), _keys(focus))
+    return None
+
+
+def _focus(text: str, terms: Sequence[Term], cue: re.Match[str]) -> Sequence[Term]:
+    """Nothing where the thing described is itself the answer: "Who is the man that…?"."""
+    if _IDENTIFIES.search(text, 0, cue.start()):
+        return terms[-1:] if text.startswith("'s ", cue.end()) else ()
+    if _WH.search(text, 0, cue.start()):
+        return [term for term in terms if term.start < cue.start()] or terms[-1:]
+    if later := list(_WH.finditer(text, cue.end())):  # "… is based in what city?"
+        return terms[max(sum(term.start < later[-1].start() for term in terms) - 1, 0) :]
+    return terms[-1:] if cue.re is _CLAUSE and cue[0][:3].lower() == "the" else ()
+
+
+def _korean(text: str, terms: Sequence[Term]) -> Nesting | None:
+    for word in reversed(list(_KOREAN_WORD.finditer(text))):
+        verb = any(one.kind == "verb" and word.start() <= one.start < word.end() for one in terms)
+        modifies = verb and (ord(word[0][-1]) - ord("가")) % 28 == _FINAL_N
+        focus = [term for term in terms if end_of(term) > word.end(1)]
+        if focus and (modifies or _MODIFIES.search(word[0])):
+            return Nesting(word.start(), word.end(1), _keys(focus))
+    return None
+
+
+def _keys(terms: Sequence[Term]) -> frozenset[str]:
+    return frozenset(term.key for term in terms if not is_frame(term.text))
