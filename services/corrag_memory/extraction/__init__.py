@@ -1,4 +1,4 @@
-"""Reads facts from what a user says, by a pack's sentence forms and the grammar of each language."""
+"""Reads facts from what a user says, by a pack's sentence forms and each language's grammar."""
 
 from corrag.packs.profile import Statement
 from corrag_memory.extraction.reader import extract, subject_of

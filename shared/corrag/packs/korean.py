@@ -9,7 +9,7 @@ ADVERB = (
     r"깨질 ?듯이?|지끈지끈|콕콕|살살|퉁퉁|꽉)"
 )
 # What may stand between the noun and the verb of a phrase. Negation is left for the reader.
-INSIDE_PHRASE = re.compile(rf"(?:[이가도은는을를에만]|까지)? ?(?:{ADVERB} ?){{0,3}}(?:안 ?)?")
+INSIDE_PHRASE = re.compile(rf"(?:[이가도은는을를에만]|까지)? ?(?:{ADVERB} ?){{0,3}}(안 ?)?")
 PARTICLE = re.compile(
     r"(?![가-힣])|[이가은는을를과와도만에의로랑인임입일요나라예였약]|으로|하고|하[나는던며면]|한[테데]|"
     r"까지|부터|보다|처럼|때|땜|대신|말고|밖에|같|등|중|및|외|환자|진단|판정|증[상세]|치료|수치|기운|"

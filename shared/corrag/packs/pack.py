@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from corrag.packs.denial import is_denied
-from corrag.packs.patterns import any_of, literal, plain
+from corrag.packs.patterns import any_of, compiled, literal, plain
 from corrag.packs.schema import Notice, People, Range, Relevance, Slot, Topic
 from corrag.packs.vocabulary import Mention, Vocabulary, is_verb
 from corrag.schemas import Fact
@@ -96,4 +96,4 @@ def _within(span: Range, value: str) -> bool:
     number = _NUMBER.search(value)
     if not number or not span.min <= float(number[1]) <= span.max:
         return False
-    return number[2].lower().startswith(span.unit) if span.unit else not number[2]
+    return bool(compiled(span.unit).match(number[2])) if span.unit else not number[2]

@@ -23,7 +23,7 @@ class Statement:
 
 
 def apply(pack: Pack, facts: Iterable[Fact], statements: Iterable[Statement]) -> list[Fact]:
-    """The facts after the statements. An unchanged fact keeps its id and time; a new one has no id."""
+    """The facts after the statements. One that is unchanged keeps its id; a new one has none."""
     held = list(facts)
     for statement in statements:
         fact = statement.fact
@@ -40,7 +40,7 @@ def current(pack: Pack, facts: Iterable[Fact], now: datetime) -> list[Fact]:
     """The facts whose slot the pack has, and which have not expired."""
 
     def holds(fact: Fact) -> bool:
-        days = pack.slots[fact.slot].expires_days
+        days = _lifetime(pack, fact)
         return days is None or now - fact.stated_at <= timedelta(days=days)
 
     return [fact for fact in facts if fact.slot in pack.slots and holds(fact)]
@@ -64,12 +64,18 @@ def fact_from(pack: Pack, slot: str, value: str) -> Fact:
     return Fact(slot=slot, value=typed, quote=value, concept=next(listed, name or typed))
 
 
+def _lifetime(pack: Pack, fact: Fact) -> float | None:
+    slot = pack.slots[fact.slot]
+    lineage = (concept.name for concept in pack.vocabulary.lineage(fact.concept))
+    return next((slot.passing[name] for name in lineage if name in slot.passing), slot.expires_days)
+
+
 def _with(pack: Pack, held: list[Fact], new: Fact) -> list[Fact]:
     slot = pack.slots[new.slot]
     rivals = [f for f in held if f.slot == new.slot and (slot.single or f.concept == new.concept)]
     same = next((old for old in rivals if old.concept == new.concept), None)
     if same and _adds_nothing(pack, same, new):
-        if slot.expires_days is None:
+        if _lifetime(pack, new) is None:
             return held
         # Saying it again shows that it still holds, unless only the old words date it.
         if _details(pack, same) and not _details(pack, new):

@@ -70,7 +70,6 @@ class Slot(_Strict):
     accepts: list[str] = []
     forms: Forms = []
     open_forms: Forms = []
-    detailed_forms: Forms = []
     ending_forms: Forms = []
     never_forms: Forms = []
     looks_like: Words = []
@@ -79,7 +78,13 @@ class Slot(_Strict):
     needs_detail: bool = False
     everything: Words = []
     patterns: list[Annotated[_Expanded, AfterValidator(_capture)]] = []
-    lasting: bool = False
+    spellings: dict[str, str] = {}
+    fillers: Words = []
+    rare_names: bool = False
+    owned: bool = False
+    recent_past: bool = False
+    lasting: list[str] = []
+    passing: dict[str, float] = {}
     unremarkable: bool = False
     ranges: list[Range] = []
 

@@ -113,7 +113,7 @@ class Vocabulary:
             yield Mention(node.concept.name, node.concept.slot, start, end)
         if loose := node.following.get(_LOOSE):
             gap = INSIDE_PHRASE.match(text, end)
-            for at in {end, gap.end() if gap else end}:
+            for at in {end, gap.end(), max(end, gap.start(1))} if gap else ():
                 yield from self._onward(text, start, at, loose)
         if node.following:
             yield from self._onward(text, start, end, node)

@@ -1,0 +1,189 @@
+"""Who an English clause is about, and whether it states its things.
+
+The words before the verb are read backwards to the subject. Every one of them has to be known to
+leave the statement standing, so an unforeseen wording gives no fact.
+"""
+
+import re
+from dataclasses import replace
+
+from corrag.packs import Pack
+from corrag.packs.patterns import any_of
+from corrag_memory.extraction.parts import REACH, Cue, Person, Reading, Sentence, Stance, Thing
+
+
+def _pattern(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_NOT = r"not|never|no longer|no more|no|neither|nor|(?:do|does|did|have|has|is|am|are|was|ai)n'?t"
+_STOP = r"stopped|quit|discontinued|gave up|given up|finished|ceased|used to(?: be)?|done"
+_HELPER = _pattern(
+    rf"(?:(?<![\w'])(?:{_NOT}|{_STOP}|(?:have|has|had|need|needs|continue|continues|seem|seems|"
+    r"tend|tends|happen|started|began|forgot|forget) to|(?:can'?t|cannot) stop|found out|"
+    r"am|is|are|was|were|be|been|being|have|has|had|having|do|does|did|got|gotten|get|gets|getting|"
+    r"feel|feels|felt|feeling|keep|keeps|kept|started|began|begun|become|became|also|still|just|now|"
+    r"already|always|often|sometimes|ever|even|both|back|again|too|then|since|all|turned|myself|"
+    r"(?!nearly|hardly|barely|rarely|possibly|probably|likely|potentially|supposedly)[a-z]{3,}ly|"
+    r"an?|aged?|in fact|right now|no way|who|that|i mean)|'(?:m|ve|s|re)|\()[ ]?$"
+)
+_ROLE = _pattern(r"(?:(?<=m )|(?<=is )|(?<='s ))an? (?:[\w-]+ ){1,3}$")
+_JOINT = _pattern(r"(?:^|[,;:.)—–/-]|\b(?:and|but|or|plus|so|yet|though|however|btw|fyi|as)|&) ?$")
+_SUPPOSED = (
+    r"if|whether|unless|suppose|supposing|assum(?:e|ing)|imagine|pretend|in case|let'?s say|^say|"
+    r"hypothetically,?|when|whenever|once|until|before|wish|hope|hoping|think|thinks|thought|"
+    r"suspects?|guess|afraid|worried|scared|fear|sure|maybe|perhaps|means?|possible|chance|"
+    r"true|like|feared|believes?|doubt|never said|n'?t say"
+)
+_INVERTED = r"can|could|should|shall|may|might|must|will|would|do|does|did|am|is|are|was|have|has"
+_UNSTATING = _pattern(rf"(?<![\w'])(?:{_SUPPOSED}|{_INVERTED})(?: that)? $")
+_PRESUPPOSING = _pattern(r"\b(?:why (?:do|does|am|is|have|has)|i mean|(?:thing|problem|issue) is) $")
+_DONE_TO = _pattern(
+    r"\b(?:puts?|ha[sd]|started|got|switched|moved|changed|keeps?|kept|makes|making|made|gives|"
+    r"giving|gave|given|left|leaves|diagnosed|took|taken|prescribed|causing|causes) $"
+)
+_QUESTION = _pattern(rf"(?:^|[,;] |\b(?:but|so) )(?:{_INVERTED}|what|which|how)\b[^,;]*$|\bif [^,;]*$")
+_UNREAL = _pattern(r"\b(?:to|will|would|should|could|can|might|may|gonna)\b|'(?:ll|d)\b")
+_PAST = _pattern(r"(?<!have )(?<!'ve )(?<!has )(?<!'s )\b(?:was|were|had|did|took|felt|used|wasn'?t|didn'?t)\b")
+_RESULT = _pattern(r"\b(?:(?!used|experienced|suffered)\w+ed|put|told|given|began|found)\b")
+_LONG_AGO = _pattern(
+    r"[^,;]{0,30}?\b(?:(?:years?|months?|decades?) (?:ago|back)|last (?:year|month|winter|summer|"
+    r"spring|fall)|as an? (?:child|kid|teen\w*|baby)|in (?:19|20)\d\d|when (?:i|s?he) was|"
+    r"in the past|in (?:college|school|childhood)|before|previously|once|during)\b"
+)
+_OVER = _pattern(
+    r"(?: \w+)? ?(?:is|are|has|have|was|were|'s|got)?(?: now| been| finally| all| completely)* "
+    r"(?:gone|went away|resolved|cleared up|stopped|discontinued|cured|subsided|ruled out)\b(?! (?:up|down|work|help))"
+    r"|[^…?]{0,50}?(?:\b(?:but|and|then|which|until)|[,.])(?: (?:i|s?he|it|they|that|actually,?|have|has|"
+    r"had to|was|is|since|now|then|just|recently|already)|'\w+)* (?:(?:stopped|quit|discontinued|came off|"
+    r"finished)(?: taking| using)?(?: (?:it|them|that|both))?(?= ?[.,!]|$| (?:last|a|\d|two|three|in|because|"
+    r"due|after|yesterday|recently|on|when|since|now|this)\b)|not any ?more|no longer(?: do)?(?= ?[.,]|$)|"
+    r"gone\b|went away|cleared up|resolved|outgrew|grew out|(?:took|taken) (?:me|her|him) off (?:it|that))"
+    r"|(?: \w+){0,3} until (?:last|recently|yesterday|a |\d|two)"
+)
+_NOT_YET = _pattern(
+    r"[^…?]{0,50}?\b(?:(?:have|has|did)(?:n'?t| not)(?: yet)? (?:start|taken? (?:it|any|them)|beg[iu]n|fill|pick)|"
+    r"never (?:took|started|filled) (?:it|them)|start(?:ing)? (?:it )?(?:tomorrow|next)|just kidding)"
+    r"|(?: \w+)? (?:tomorrow|next (?:week|month|year)|soon)\b"
+)
+# "I don't do X at night" denies the time, not X.
+_PARTLY = _pattern(r" (?:with|at(?! all| the moment| present)|every|on|in the|today|tonight|this|yet|often|regularly|as|unless|when|before)\b")
+_FRAGMENT_END = _pattern(rf" ?(?:[,;.)/:—–-]|$| (?:here|since|for|and|with|on|but|who|all|x|now|i|{_INVERTED}) ?\b(?<!is )(?<!are )(?<!can )(?<!may ))")
+_OWNER = _pattern(r"\b(?:my|his|her)\b")
+
+
+def read(
+    pack: Pack, sentence: Sentence, things: list[Thing], cue: Cue, earlier: Reading | None
+) -> Reading:
+    """`earlier` is the reading of the list before this one in the sentence."""
+    text, end = sentence.text, max(things[-1].end, cue.after_start + len(cue.after))
+    floor = earlier.end if earlier and earlier.end <= cue.start else 0
+    start = _helpers_start(sentence, cue.start, floor)
+    verbs = f"{text[start : cue.start]}{cue.before} {cue.padding}".lower()
+    reading = Reading(Stance.UNSTATED, sentence.about(things[0].start), start, end)
+    person = sentence.person_before(things[0].start)
+    if person and person.end >= things[0].end:
+        return Reading(Stance.HOLDS, person.label, person.start, person.end)
+    if person and text[person.end : start].strip() in ("", ","):
+        stated = _states(sentence, person)
+        reading = replace(reading, start=person.start)
+    elif earlier and not text[earlier.end : start].strip():
+        stated = earlier.stance in (Stance.HOLDS, Stance.RECENT)
+        reading = replace(reading, about=earlier.about)
+    elif any_of(pack.people.advisers).search(text[:start].rstrip().rpartition(" ")[2]):
+        stated = bool(_RESULT.search(cue.before)) and not _QUESTION.search(text[:start][-REACH:])
+    else:
+        stated = _states_without_subject(sentence, things, reading, verbs, earlier)
+    if stated:
+        if re.search(r"\bn?or $", text[:start]) and re.search(rf"\b(?:{_NOT})\b", text[:start][-40:]):
+            verbs = f"not {verbs}"
+        return replace(reading, stance=_stance(verbs, sentence.aftermath(end), cue))
+    return reading
+
+
+def read_owned(sentence: Sentence, things: list[Thing], cue: Cue) -> Reading | None:
+    """ "My X" takes X for granted, even in a question."""
+    text, end = sentence.text, max(things[-1].end, cue.after_start + len(cue.after))
+    person = sentence.person_before(things[0].start)
+    owner = _OWNER.search(cue.padding)
+    named = person and person.label and text[person.end : cue.start] == "'s "
+    if not (owner or named) or re.search(r"(?i)\b(?:if|case|unless|whether) $", text[: cue.start][-9:]):
+        return None
+    about = person.label if person and not (owner and owner[0] == "my") else None
+    over = _OVER.match(sentence.aftermath(end)) and not _QUESTION.search(text[: cue.start][-REACH:])
+    return Reading(Stance.ENDED if over else Stance.HOLDS, about, cue.start, end)
+
+
+def _helpers_start(sentence: Sentence, position: int, floor: int) -> int:
+    text, person = sentence.text, sentence.person_before(position)
+    floor = max(floor, position - REACH, person.end if person and person.end <= position else 0)
+    while helper := _HELPER.search(text, max(floor, position - 20), position) or _ROLE.search(
+        text, max(floor, position - 40), position
+    ):
+        position = helper.start()
+    return position
+
+
+def _states(sentence: Sentence, person: Person) -> bool:
+    """Whether the clause that this person is the subject of is a statement."""
+    lead = sentence.text[max(0, person.start - REACH) : person.start]
+    if sentence.text[person.start : person.end].lower() in ("me", "him", "her"):
+        return bool(_DONE_TO.search(lead)) and not _QUESTION.search(lead)
+    if re.search(r"(?i)\bif [^,;]* (?:and|or) $", lead):
+        return False
+    return bool(_PRESUPPOSING.search(lead)) or not _UNSTATING.search(lead)
+
+
+def _states_without_subject(
+    sentence: Sentence, things: list[Thing], reading: Reading, verbs: str, earlier: Reading | None
+) -> bool:
+    lead = sentence.text[max(0, reading.start - REACH) : reading.start]
+    joint = _JOINT.search(lead)
+    if re.match(r"since \w+ing", verbs):
+        return True
+    if not joint or re.match(rf"(?:{_INVERTED})\b(?<!have)(?<!has)(?<!am)(?<!was)", verbs) and not lead:
+        return False
+    person = sentence.person_before(reading.start)
+    closed = bool(_FRAGMENT_END.match(sentence.text, reading.end))
+    wordless = not re.sub(r"\b(?:an?|the|some|also)\b", "", verbs).strip()
+    if person:
+        between = sentence.text[person.end : reading.start]
+        unreal = _UNREAL.search(between) and not re.search(r"(?:ing|ed|s|am|have|on|to)\b", verbs)
+        listing = earlier is not None and earlier.stance is Stance.HOLDS and closed
+        return _states(sentence, person) and not unreal and (listing or not wordless or joint[0] == "as ")
+    if earlier:
+        return earlier.stance is not Stance.UNSTATED and (closed or not wordless)
+    if _QUESTION.search(lead) or (joint[0].strip().isalpha() and joint.start() > 0):
+        return False
+    return _is_note(sentence, things, reading, verbs, wordless) and (closed or bool(things[-1].details))
+
+
+def _is_note(
+    sentence: Sentence, things: list[Thing], reading: Reading, verbs: str, wordless: bool
+) -> bool:
+    """Whether a sentence with no subject is a note on oneself, not an order or search words."""
+    rest = sentence.text[reading.end :]
+    if not wordless:
+        return not re.match(r"(?:do not |don'?t |never )?(?:take|use|get|start|stop|with|for|is|are)\b", verbs)
+    measured = any(char.isdigit() for char in sentence.text[things[0].start : reading.end])
+    dated = re.match(r"(?i) (?:here|since|all (?:day|night|week)|for (?:\d|a |two|three|the [lp]ast))", rest)
+    introduced = sentence.text[: reading.start].lower().endswith("as ")
+    return bool(measured or dated or introduced) and not rest.startswith("?")
+
+
+def _stance(verbs: str, aftermath: str, cue: Cue) -> Stance:
+    denied = bool(re.search(rf"\b(?:{_NOT})\b(?! only| just)", verbs))
+    stopped = cue.ending or bool(re.search(rf"\b(?:{_STOP})\b", verbs))
+    past = bool(_PAST.search(verbs)) and not _RESULT.search(verbs)
+    if denied and stopped:
+        return Stance.HOLDS
+    if denied:
+        vague = _PARTLY.match(aftermath) or re.search(r"\b(?:other|always|been (?:put|told))\b", verbs)
+        return Stance.UNSTATED if vague or (past and "never" not in verbs) else Stance.ENDED
+    if _NOT_YET.match(aftermath):
+        return Stance.UNSTATED
+    if stopped or _OVER.match(aftermath):
+        return Stance.ENDED
+    if past:
+        return Stance.DISTANT if _LONG_AGO.match(aftermath) else Stance.RECENT
+    return Stance.HOLDS
