@@ -11,7 +11,7 @@ USE_GPU := $(PIP) uninstall --quiet --yes onnxruntime onnxruntime-gpu && \
 	$(PIP) install --quiet -c constraints.txt 'onnxruntime-gpu[cuda,cudnn]==$(ONNX)'
 endif
 
-.PHONY: run install test lint
+.PHONY: run install test lint chaos soak
 
 run: install  ## Start everything, load the samples and answer a question
 	@exec $(BIN)/corrag up --port $(PORT) --samples
@@ -20,6 +20,12 @@ install: .venv/.installed
 
 test: .venv/.dev
 	$(BIN)/python -m pytest $(ARGS)
+
+chaos: .venv/.dev  ## 2,000 questions and 20 kills. CI runs SIZE=short
+	CORRAG_TEST_CHAOS=$(or $(SIZE),full) $(BIN)/python -m pytest -s tests/chaos --ignore tests/chaos/test_soak.py $(ARGS)
+
+soak: .venv/.dev  ## Twenty minutes under load, with memory watched
+	CORRAG_TEST_CHAOS=$(or $(SIZE),full) $(BIN)/python -m pytest -s tests/chaos/test_soak.py $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check

@@ -14,7 +14,6 @@ from pathlib import Path
 import redis
 from filelock import FileLock, Timeout
 from rich.console import Console
-from sqlalchemy.exc import SQLAlchemyError
 
 from corrag.client import Client
 from corrag.errors import SetupError, Unavailable
@@ -57,7 +56,7 @@ class Stack:
             self.api_key = _api_key(self._settings)
             redis_url = self._redis(undo)
             prepare(self._settings, self._console)
-            _migrate(self._settings)
+            Database.ready(self._settings).engine.dispose()
             services = [self._service(name, redis_url) for name in ("gateway", *WORKERS)]
             self._start(services, undo)
             undo.callback(note_path(self._settings.data_dir).unlink, missing_ok=True)
@@ -121,7 +120,7 @@ class Stack:
         return Child(name, command, self._logs / f"{name}.log", environment, metrics_url)
 
     def _start(self, children: list[Child], undo: ExitStack) -> None:
-        undo.callback(stop, children)
+        undo.callback(stop, children, self._settings.drain_seconds)
         for child in children:
             child.start()
         self._children += children
@@ -182,18 +181,6 @@ def _api_key(settings: Settings) -> str:
     if not path.exists():
         write_private(path, secrets.token_urlsafe(32))
     return path.read_text().strip()
-
-
-def _migrate(settings: Settings) -> None:
-    try:
-        database = Database.of(settings)
-        database.migrate()
-    except (SQLAlchemyError, ImportError) as error:
-        raise SetupError(
-            f"The database could not be opened ({type(error).__name__}). Check "
-            "CORRAG_DATABASE_URL; PostgreSQL also needs the `postgres` extra."
-        ) from error
-    database.engine.dispose()
 
 
 def _free_port(host: str, port: int) -> int:

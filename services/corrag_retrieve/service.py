@@ -1,41 +1,36 @@
 """The retrieve tasks: gather a round's evidence, search, and index."""
 
-import threading
-from functools import lru_cache
+from functools import partial
 
 from corrag import routes
-from corrag.errors import Unavailable
-from corrag.messages import Forget, Message, Round, Search
+from corrag.messages import Forget, Round, Search
 from corrag.packs import load_pack
 from corrag.schemas import SearchResult
-from corrag.store.library import Library
+from corrag.store.lines import Line
 from corrag.text import vocabulary
-from corrag.worker import Send, Worker, service_failed
-from corrag_retrieve import describing
+from corrag.worker import Send, Worker
+from corrag_retrieve import acting, describing
 from corrag_retrieve.analysis import Analyzer
-from corrag_retrieve.backlog import Backlog
 from corrag_retrieve.corpus import Corpus
+from corrag_retrieve.dispatch import dispatch
 from corrag_retrieve.gather import gather, search_hits
 from corrag_retrieve.graph import service as graph
-from corrag_retrieve.graph.context import graph_context
 from corrag_retrieve.hops.follow import follow_chain
 from corrag_retrieve.index import open_index
 from corrag_retrieve.indexer import Indexer
+from corrag_retrieve.indexing import Indexing, WaryBacklog
 from corrag_retrieve.models import Reranker, load_embedder
 from corrag_retrieve.personal.evidence import with_warnings
 from corrag_retrieve.priority import Priority
 from corrag_retrieve.search import Searcher
 from corrag_retrieve.tables.engine import answer_from_tables
-from corrag_retrieve.tables.stored import StoredShelf
-
-_FAILURES_BORNE = 5
+from corrag_retrieve.tables.stored import StoredShelf, tables_of
 
 
 class Retriever:
     def __init__(self, worker: Worker, searcher: Searcher, priority: Priority) -> None:
         self._worker, self._searcher, self._priority = worker, searcher, priority
-        # A revision never changes, so its tables can be kept.
-        self._tables = lru_cache(maxsize=256)(Library(worker.database).tables)
+        self._tables = partial(tables_of, worker.database)
 
     def gather(self, turn: Round) -> Round | Send:
         self._worker.bus.emit(turn.job_id, "searching", round=turn.number)
@@ -47,9 +42,8 @@ class Retriever:
                 self._consult_tables(turn, corpus)
             if not turn.table_answer:
                 follow_chain(turn, self._searcher, corpus)
-                turn.graph = graph_context(turn.ask.question, self._searcher, corpus)
-        worth_drafting = turn.usable and not turn.repeats and not turn.table_answer
-        return turn if worth_drafting else Send(turn, (routes.DECIDE,))
+            dispatch(turn, self._searcher, corpus)
+        return turn if turn.worth_drafting else Send(turn, (routes.DECIDE,))
 
     def search(self, message: Search) -> None:
         corpus = Corpus(self._worker.database, message.scope)
@@ -73,49 +67,6 @@ class Retriever:
             turn.table_answer = with_warnings(turn, answer)
 
 
-class Indexing:
-    """One batch at a time, in one thread at most."""
-
-    def __init__(self, worker: Worker, indexer: Indexer, backlog: Backlog) -> None:
-        self._worker, self._indexer, self._backlog = worker, indexer, backlog
-        self._busy = threading.Lock()
-        self._failures = 0
-
-    def advance(self, _: Message) -> Send | None:
-        if not self._busy.acquire(blocking=False):
-            return None
-        try:
-            more = self._step()
-        finally:
-            self._busy.release()
-        return Send(Message(), (routes.INDEX,)) if more else None
-
-    def nudge(self) -> None:
-        """Picks up what a crash or a lost message left behind."""
-        if not self._busy.locked() and self._backlog.pending():
-            self._worker.bus.send(Message(), routes.INDEX)
-
-    def _step(self) -> bool:
-        try:
-            more = self._indexer.step()
-        except Exception as error:
-            self._note_failure(error)
-            raise
-        finally:
-            for job_id in self._backlog.jobs(settled=True):
-                self._worker.finish(job_id)
-        self._failures = 0
-        return more
-
-    def _note_failure(self, error: Exception) -> None:
-        """Those who wait are told in the end. The work itself stays in the backlog."""
-        self._failures += 1
-        if self._failures >= _FAILURES_BORNE:
-            told = error if isinstance(error, Unavailable) else service_failed("retrieve")
-            for job_id in self._backlog.jobs(settled=False):
-                self._worker.fail(job_id, told)
-
-
 def wire(worker: Worker) -> None:
     settings = worker.settings
     analyzer, embedder = Analyzer(), load_embedder(settings)
@@ -123,13 +74,15 @@ def wire(worker: Worker) -> None:
     # A server can put another model behind the same name. Its size, at least, shows.
     name = f"{embedder.name}-{size}" if settings.embed_base_url else embedder.name
     index = open_index(settings, name, size)
-    backlog, priority = Backlog(worker.database), Priority()
+    backlog, priority = WaryBacklog(worker.database), Priority()
 
     def forget_answers(collection_id: int) -> None:
         worker.bus.send(Forget(collection_id=collection_id), routes.FORGET)
 
     indexer = Indexer(backlog, index, analyzer, embedder, forget_answers, priority.give_way)
-    indexer.open()
+    with Line(worker.database, "corrag.index", 1).place() as turn:  # replicas start together
+        turn.wait()
+        indexer.open()
     analyzer.terms("준비")
     vocabulary.warm_up()
     searcher = Searcher(index, analyzer, embedder, Reranker(settings.model("rerank")))
@@ -140,4 +93,5 @@ def wire(worker: Worker) -> None:
     worker.handle(routes.INDEX, indexing.advance)
     worker.every(1, indexing.nudge)
     describing.wire(worker, searcher, priority)
+    acting.wire(worker, searcher, priority)
     graph.wire(worker)

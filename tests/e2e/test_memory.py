@@ -108,7 +108,7 @@ def test_an_adults_dose_is_not_given_for_a_child_who_was_named_earlier(stack, dr
 
 
 def test_an_interaction_in_a_table_is_found(stack, user):
-    table = "| Medicine | Effect |\n|---|---|\n| Lithium | Higher levels |\n| Warfarin | More bleeding |"
+    table = "Medicine | Effect\n---|---\nLithium | Higher levels\nWarfarin | More bleeding"
     text = f"# Naproxen\n\nNaproxen relieves pain.\n\n## Interactions\n\n{table}"
     name = medical(stack, {"id": "naproxen.md", "text": text})
     answer = stack.ask(name, "I take Coumadin. Can I take naproxen?", user_id=user)

@@ -18,6 +18,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 KEY = "test-key-0123456789"
 CORRAG = str(Path(sys.executable).with_name("corrag"))
+_DEFAULTS = {"api_key": KEY, "cache_patience": 5}  # a loaded machine makes no stray misses
 _FIRST_START_SECONDS = 1_200  # it may download and convert the models
 
 
@@ -46,7 +47,7 @@ def until(condition, seconds=120):
 
 class Stack:
     def __init__(self, data_dir, **settings):
-        self.data_dir, self.settings = Path(data_dir), {"api_key": KEY} | settings
+        self.data_dir, self.settings = Path(data_dir), _DEFAULTS | settings
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         headers = {"Authorization": f"Bearer {KEY}"}

@@ -24,7 +24,7 @@ class Earlier:
         return " ".join(f"{one.title} {one.document_id}" for one in cited).casefold()
 
     def topic(self, pack: Pack) -> Piece | None:
-        """The name that its source bears as a title, else the one that its last sentence turns on."""
+        """The name that it asks about. One in its source's title is preferred."""
         found = pieces(pack, self.question)
         closing = self.question.rfind("".join(sentences(self.question)[-1:]))
         names = [one for one in found if one.names or one.kind.startswith("label:")]

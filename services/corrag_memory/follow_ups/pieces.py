@@ -19,7 +19,7 @@ _KOREAN_VERB = re.compile(r"(?:요|까|니다|죠|줘|[하되있없]\w*|[어아�
 _FUNCTION_WORDS = frozenset(
     """a about after also am an and any are as at be been before but by can could did do does
     during else for from get gets had has have he her him his how i if in instead into is it its
-    many may me more much must my need not of on one ones or other our over per same she should so
+    many may me more much must my need not of often on one ones or other our over per same she should so
     some tell than that the their them then there these they this those to under us was we were
     what when where which while who why will with would you your s
     그 그거 그것 이 이거 저 제 내 나 좀 더 또 뭐 뭔 무엇 무슨 어떤 어느 어디 언제 얼마 얼마나 몇
@@ -28,6 +28,7 @@ _FUNCTION_WORDS = frozenset(
 _ASPECT = re.compile(
     r"(?:side|effects?|risks?|interactions?|warnings?|precautions?|symptoms?|causes?|treatments?"
     r"|alternatives?|benefits?|exceptions?|conditions?|requirements?|storage|uses|costs?|prices?"
+    r"|growth|rank|ranking|share|revenue|sales|성장률|점유율|순위|매출|매출액|규모"
     r"|common|main|safe|부작용|주의|주의사항|주의할|점|사항|상호작용|효능|효과|증상|원인|치료|치료법"
     r"|보관|보관법|방법|복용법|용법|예외|조건|금기|종류|장점|단점)",
     re.I,

@@ -3,7 +3,7 @@
 import re
 
 from corrag.packs import Pack
-from corrag.text.asking import VERB, WH
+from corrag.text.asking import VERB, WH, asks
 from corrag.text.chatter import without_chatter
 from corrag.text.language import language_of
 from corrag.text.sentences import sentences
@@ -15,8 +15,8 @@ __all__ = ["Earlier", "resolve"]
 
 _LONGEST = 400
 _CONNECTOR = re.compile(
-    r"(?:(?:(?:and|but|then|also|now|so|ok(?:ay)?|(?:what|how) about|what if (?:it is|it's)|same for)"
-    r"\b|그럼|그러면|그렇다면|그리고|그런데|근데|또(?= )),? *)+",
+    r"(?:(?:(?:and|but|then|also|now|so|ok(?:ay)?|(?:what|how) about|what if (?:it is|it's)"
+    r"|same for)\b|그럼|그러면|그렇다면|그리고|그런데|근데|또(?= )),? *)+",
     re.I,
 )
 _NEW_TOPIC = re.compile(
@@ -26,22 +26,26 @@ _NEW_TOPIC = re.compile(
 )
 _CLAUSE = re.compile(rf"(?:{WH}|{VERB}|(?:i|we|tell|list|show|explain|give)\b)", re.I)
 _KOREAN_FRAGMENT = re.compile(
-    r"(?P<core>.+?)(?:(?: ?(?:의|인|일)? ?(?:경우|때)에?)?[은는도]|(?:이라|이|라)면| ?(?:인|일)? ?(?:경우|때))"
+    r"(?P<core>.+?)(?:(?: ?(?:의|인|일)? ?(?:경우|때)에?)?[은는도]|(?:이라|이|라)면"
+    r"| ?(?:인|일)? ?(?:경우|때))"
     r"(?:요| (?:어때|어떤가|어떻게 [되돼]|얼마|뭐|뭔)\S*)?[\s?.!]*"
 )
 _PRONOUN = re.compile(
     r"\b(?:(?P<of>its|their)|(?P<person>he|she|him)|(?P<persons>his|her)|it|they|them"
     r"|(?:this|that|these|those|the same) (?:one|drug|medicine|medication|product|brand|company)s?"
     r"|(?:this|that|these|those)(?=\W*$| (?:safe|ok|cost|work|mean|apply|with|include|cause)))\b"
-    r"|(?<![가-힣])(?:[그이] ?(?:약|제품|회사|브랜드)|[그이](?:것|거|건|걸|게))(?=[은는이가을를의와과도랑에 ?]|$)",
+    r"|(?<![가-힣])(?:[그이] ?(?:약|제품|회사|브랜드)|[그이](?:것|거|건|걸|게))"
+    r"(?=[은는이가을를의와과도랑에 ?]|$)",
     re.I,
 )
 _EMPTY_IT = re.compile(
-    r"\b(?:is|was|would) it (?:be )?\w+ (?:for \w+ )?(?:to|that|if)\b(?! \w+\W*$| \w+ (?:with|in|during|while)\b)"
+    r"\b(?:is|was|would) it (?:be )?\w+ (?:for \w+ )?(?:to|that|if)\b"
+    r"(?! \w+\W*$| \w+ (?:with|in|during|while)\b)"
     r"|\bdoes it (?:take|cost|mean) (?:to|for|when|if)\b|\bit(?:'s| is) \w+ to\b|\btime is it\b",
     re.I,
 )
 _SUITS = re.compile(r"\b(?:take|use|safe|ok(?:ay)?|for me)\b|먹|복용|써도|괜찮", re.I)
+_IN_GENERAL = re.compile(r"\b(?:my|which|medicines?|medications?|drugs?|products?)\b|약", re.I)
 _GO_ON = re.compile(
     r"(?:why(?: not)?|how so|(?:tell me )?more|go on|왜(?:요|죠)?|더 ?자세히?)\W*", re.I
 )
@@ -117,7 +121,12 @@ def _leans(pack: Pack, text: str, topic: Piece, marked: bool, earlier: Earlier) 
     if any(one.kind == topic.kind != "name" for one in names):
         return False
     if not words:
-        return bool(other_words(text, found)) and (marked or topic.kind != "phrase")
+        if not (found or asks(text) or other_words(text, found)):  # "ok then"
+            return False
+        return marked or topic.kind != "phrase" or topic.text[-2:].casefold() in earlier.title
+    route = pack.route_of_question(text)
+    if route and not names and topic.kind.startswith("slot:") and not _IN_GENERAL.search(text):
+        return route == pack.route_of_question(earlier.question)
     titled = topic.kind.startswith("slot:") or topic.text.casefold() in earlier.title
     stems = [word[: max(4, len(word) - 3)] if word.isascii() else word for word in words]
     return titled and earlier.speaks_of(stems)

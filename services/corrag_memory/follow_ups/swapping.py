@@ -1,16 +1,22 @@
 """The earlier question again, with one thing changed: "그럼 4mm는?", "and for children?"."""
 
 import re
+from dataclasses import replace
 
 from corrag.packs import Pack
 from corrag.text.language import language_of
 from corrag.text.qualifiers import GROUPS
+from corrag.text.vocabulary import is_korean
 from corrag_memory.follow_ups.earlier import Earlier
 from corrag_memory.follow_ups.pieces import Piece, is_aspect, other_words, pieces
 
 _PREPOSITION = re.compile(r"(for|in|with|without|during|at|on|after|before|from|if|when) ", re.I)
 _ARTICLE = re.compile(r"^(?:(?:for|in|of|at) )?(?:(?:an?|the) )?", re.I)
 _NUMBER = re.compile(r"\d[\d,.]*")
+_YEAR_STEPS = {
+    -1: r"(?:in )?the (?:year before|(?:previous|prior) year)|그 ?전 ?해|전년도?",
+    +1: r"(?:in )?the (?:year after|(?:next|following) year)|(?:그 )?다음 ?해|이듬해",
+}
 
 Edit = tuple[int, int, str]
 
@@ -19,7 +25,8 @@ def swapped(
     pack: Pack, core: str, earlier: Earlier, topic: Piece | None, marked: bool
 ) -> str | None:
     question = earlier.question
-    new, old = pieces(pack, core), pieces(pack, question)
+    core = _with_year(core, question)
+    new, old = _pieces(pack, core, marked), pieces(pack, question)
     bare = _ARTICLE.sub("", core)
     if all(one.kind == "name" for one in new) and (span := earlier.rival_in_table(bare)):
         return _edited(question, [(*span, bare)])
@@ -27,6 +34,8 @@ def swapped(
         one for one in other_words(core, new) if one.text.casefold() not in question.casefold()
     ]
     led = _PREPOSITION.match(core)
+    if (fresh or not new or new[0].kind == "name") and (span := _sibling(bare, question)):
+        return _edited(question, [(*span, bare)])
     if fresh or not new:
         aside = any(one.names for one in new) or all(is_aspect(one.text) for one in fresh)
         return _with_phrase(question, core, led[1]) if led and marked and not aside else None
@@ -39,6 +48,36 @@ def swapped(
         added = f"for {added}" if not led and unplaced[0].kind in GROUPS else added
         return _added(_edited(question, [one for one in edits if one]), added)
     return None
+
+
+def _pieces(pack: Pack, core: str, marked: bool) -> list[Piece]:
+    """After "and", a capital shows a name."""
+    lead = "and " * marked
+    found = pieces(pack, lead + core)
+    return [replace(one, start=one.start - len(lead), end=one.end - len(lead)) for one in found]
+
+
+def _with_year(core: str, question: str) -> str:
+    year = re.search(r"(?<!\d)(?:19|20)\d\d(?!\d)", question)
+    for step, words in _YEAR_STEPS.items() if year else ():
+        if year and re.fullmatch(words, core, re.I):
+            return str(int(year[0]) + step)
+    return core
+
+
+def _sibling(phrase: str, question: str) -> tuple[int, int] | None:
+    """Where the question has another of its kind: "sick leave" for "annual leave", 홍차 for 녹차."""
+    words = other_words(question, [])
+    *modifiers, head = phrase.split() or [""]
+    if len(modifiers) == 1 and not is_aspect(head):
+        for before, word in zip([None, *words], words, strict=False):
+            if word.text.casefold() == head.casefold():
+                joined = before and question[before.end : word.start] == " "
+                return before.start if before and joined else word.start, word.end
+    alike = [
+        one for one in words if len(one.text) == len(phrase) > 1 and one.text[-1] == phrase[-1]
+    ]
+    return (alike[0].start, alike[0].end) if len(alike) == 1 and is_korean(phrase) else None
 
 
 def _edit(

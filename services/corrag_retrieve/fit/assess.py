@@ -16,6 +16,7 @@ from corrag_retrieve.fit.signals import Measure, Signals
 from corrag_retrieve.fit.subject import uncovered
 from corrag_retrieve.fit.wording import Setting, Wording
 from corrag_retrieve.question import Part
+from corrag_retrieve.screening import screened
 from corrag_retrieve.search import Candidate, Searcher
 
 _LONGEST_QUERY = 400
@@ -54,7 +55,7 @@ class Assessor:
 
     def assess(self, candidates: Sequence[Candidate]) -> list[Evidence]:
         """Best first. Only those near the top are read sentence by sentence, and can be used."""
-        ranked = self.rank(candidates)
+        ranked = self.rank(screened(candidates))
         leaders = sorted(self.read_leaders(ranked), key=lambda one: -one.pick)
         found, ceiling = [], 1.0
         fitting = [one for one in leaders if not one.evidence.mismatch]

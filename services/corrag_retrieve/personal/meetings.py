@@ -7,20 +7,21 @@ from dataclasses import dataclass
 from corrag.messages import Evidence, Sentence
 from corrag.packs import Pack
 from corrag.schemas import Fact
-from corrag.store.library import Library
 from corrag.table_views import row_line
 from corrag.text.caveats import measures
+from corrag.text.instructions import without_instructions
 from corrag.text.sentences import sentence_spans
 from corrag_retrieve.corpus import Corpus, Stored
 from corrag_retrieve.search import Searcher
+from corrag_retrieve.tables.stored import tables_of
 
 _SEARCHED, _RERANKED, _NAMES, _ROWS = 24, 6, 24, 2_000
 _BEARS_ON = re.compile(
     r"\b(?:not|never|avoid\w*|risks?|caution|careful|ask|tell|consult|talk|may|can|might|should|must"
     r"|increas\w+|rais\w+|reduc\w+|wors\w+|caus\w+|\w*(?:interact|contraindic|warn|precaution)\w*"
     r"|effects?|reactions?|monitor\w*|safe\w*|unsafe|together|stop)\b"
-    r"|주의|금[기지]|위험|상[의담]|수 있|마[십세시]|말 것|않|안 [되됩]|피[하해]|작용|반응|병용|함께|증가"
-    r"|나타|신중|경고|안전",
+    r"|주의|금[기지]|위험|상[의담]|수 있|마[십세시]|말 것|않|안 [되됩]|피[하해]"
+    r"|작용|반응|병용|함께|증가|나타|신중|경고|안전",
     re.I,
 )
 _CARRIES_ON = re.compile(
@@ -115,10 +116,12 @@ class Meetings:
         """A passage in sentences, or a table's rows, each as one."""
         item = stored.evidence
         if stored.table_id is None:
+            item = item.model_copy(update={"text": without_instructions(item.text)})
             spans = [Sentence(start=start, end=end) for start, end in sentence_spans(item.text)]
             return [item.model_copy(update={"sentences": spans})]
-        tables = Library(self.corpus.database).tables(item.revision_id, stored.table_id)
-        lines = (row_line(row) for table in tables for row in table.rows[:_ROWS])
+        tables = tables_of(self.corpus.database, item.revision_id)
+        rows = next((one.rows for one in tables if one.id == stored.table_id), [])
+        lines = (without_instructions(row_line(row)) for row in rows[:_ROWS])
         return [
             item.model_copy(update={"text": line, "sentences": [Sentence(start=0, end=len(line))]})
             for line in lines

@@ -26,8 +26,8 @@ def in_house_names(question: str, pack: Pack, corpus: Corpus, analyzer: Analyzer
     for mention in pack.mentions(question):
         typed, synonyms = question[mention.start : mention.end], pack.synonyms(mention.concept)
         if typed.casefold() in map(str.casefold, synonyms) and not used(typed):
-            found |= {typed: name for name in reversed(synonyms) if used(name)}
-    return found
+            found[typed] = next(filter(used, synonyms), "")
+    return {typed: name for typed, name in found.items() if name}
 
 
 def for_person(

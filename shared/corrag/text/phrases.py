@@ -77,3 +77,4 @@ SILENT_ON = Phrase(
     "I found nothing in the sources on how this bears on: {facts}.",
     "다음 사항과 관련된 내용은 자료에서 찾지 못했습니다: {facts}.",
 )
+SOURCES = Phrase("Sources:", "출처:")

@@ -8,7 +8,7 @@ from corrag.packs import load_pack
 from corrag.schemas import Answer, Cell, Citation, Table
 from corrag_memory.follow_ups.resolve import Earlier, resolve
 
-LEAFLET = "Metformin. Side effects: nausea. Avoid alcohol. Storage: store it dry. Kidney disease. 음주 보관"
+LEAFLET = "Metformin: nausea. Avoid alcohol. Store it dry. Kidney disease. 음주 보관"
 DOSE = "What is the maximum dose of metformin for adults?"
 DOSE_KO = "메트포르민의 성인 최대 용량은?"
 WELD = "강판 전기아크용접 V형 3mm 용접공 품은?"
@@ -64,6 +64,10 @@ def test_a_follow_up_on_a_leaflet(pack, question, typed, meant):
         (WELD, "U형 6mm일 때는?", WELD.replace("V형 3mm", "U형 6mm")),
         ("What was Acme's revenue in 2019?", "And in 2020?", "What was Acme's revenue in 2020?"),
         ("What was Acme's revenue in 2019?", "and Globex?", "What was Globex's revenue in 2019?"),
+        ("What was the revenue in 2019?", "and the year before?", "What was the revenue in 2018?"),
+        ("What did Acme earn?", "And United's?", "What did United earn?"),
+        ("How long is annual leave?", "What about sick leave?", "How long is sick leave?"),
+        ("2023년 녹차 시장 규모는?", "그럼 홍차는?", "2023년 홍차 시장 규모는?"),
         ("What is the torque of an M8 bolt?", "M10?", "What is the torque of an M10 bolt?"),
         (
             "What is the notice period for employees?",

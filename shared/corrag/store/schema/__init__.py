@@ -1,6 +1,6 @@
 """The SQL tables. A change here needs a migration in `migrations/versions`."""
 
-from corrag.store.schema import access, cache, graph, memory
+from corrag.store.schema import access, cache, graph, memory, pages
 from corrag.store.schema.base import Id, metadata
 from corrag.store.schema.documents import (
     collections,
@@ -25,6 +25,7 @@ __all__ = [
     "jobs",
     "memory",
     "metadata",
+    "pages",
     "passages",
     "revisions",
     "tables",

@@ -1,0 +1,1 @@
+"""The OpenAI chat protocol, with a collection as the model."""
