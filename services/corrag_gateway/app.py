@@ -13,7 +13,10 @@ from corrag.routes import WORKERS
 from corrag.settings import Settings
 from corrag_gateway import documents, graph, jobs, keys, memory, parked, problems, questions, tables
 from corrag_gateway.backend import Backend, Services
+from corrag_gateway.chat import routes as chat
+from corrag_gateway.chat.errors import OpenAIErrors
 from corrag_gateway.guard import Guard
+from corrag_gateway.mcp_server import mcp_app
 
 probes = APIRouter(tags=["probes"])
 
@@ -45,7 +48,10 @@ async def home() -> RedirectResponse:
 
 
 def create_app(settings: Settings) -> FastAPI:
+    backend = Backend(settings)
+    mcp = mcp_app(backend)
     app = FastAPI(
+        lifespan=lambda _: mcp.router.lifespan_context(mcp),
         title="corrag",
         summary="Answers from your documents, checked sentence by sentence.",
         version=__version__,
@@ -55,10 +61,12 @@ def create_app(settings: Settings) -> FastAPI:
         responses=problems.DOCUMENTED,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.backend = Backend(settings)
+    app.state.backend = backend
     problems.install(app)
     app.add_middleware(Guard, settings)
-    for module in (questions, memory, graph, documents, tables, jobs, parked, keys):
+    app.add_middleware(OpenAIErrors)
+    app.add_route("/mcp", mcp, ["POST"], name="mcp", include_in_schema=False)  # type: ignore[arg-type]
+    for module in (questions, chat, memory, graph, documents, tables, jobs, parked, keys):
         app.include_router(module.router, prefix="/v1")
     app.include_router(probes)
     return app

@@ -2,8 +2,6 @@
 
 from collections import Counter as Tally
 
-from prometheus_client import Counter
-
 from corrag import routes
 from corrag.messages import Evidence, Round, Sentence
 from corrag.messages.reasoning import Reasoning
@@ -20,7 +18,6 @@ from corrag_retrieve.search import Searcher
 from corrag_retrieve.tools.base import Bench
 from corrag_retrieve.tools.toolbox import Toolbox
 
-_CALLS = Counter("corrag_tool_calls", "The loop's calls to tools.", ["tool", "outcome"])
 _CUT = "{count} more results were left out, for length. Ask for less."
 
 
@@ -52,7 +49,6 @@ class Actor:
             failed = action.observation and action.observation.error
             outcome = action.declined or ("error" if failed else "done")
             outcomes[outcome] += 1
-            _CALLS.labels(loop.name_of(action), outcome).inc()
         self._worker.bus.emit(turn.job_id, "observed", step=loop.steps, **outcomes)
 
 

@@ -12,14 +12,13 @@ from fastapi.responses import JSONResponse
 from sse_starlette import EventSourceResponse
 
 from corrag import schemas
-from corrag.errors import CorragError
 from corrag_gateway.access import Asker
 from corrag_gateway.backend import Backend, Services
 from corrag_gateway.chat.bodies import ChatRequest
 from corrag_gateway.chat.errors import openai_error
 from corrag_gateway.chat.markdown import as_markdown
 from corrag_gateway.documents import Name, get_collection, list_collections
-from corrag_gateway.problems import unexpected
+from corrag_gateway.problems import problem_of
 from corrag_gateway.questions import answer_json, submit_question
 
 router = APIRouter(tags=["OpenAI protocol"])
@@ -68,8 +67,7 @@ async def _chunks(
         job = await backend.wait(tenant, job_id)
     except Exception as error:
         _log.exception("stream failed", extra={"job": job_id})
-        problem = error.problem() if isinstance(error, CorragError) else unexpected(error)
-        yield json.dumps(openai_error(problem))
+        yield json.dumps(openai_error(problem_of(error)))
         return
     answer = schemas.Answer.model_validate_json(job.result or "")
     for line in as_markdown(answer, question).splitlines(keepends=True):
