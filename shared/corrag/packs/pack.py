@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from corrag.packs.denial import is_denied
 from corrag.packs.patterns import any_of, compiled, literal, plain
@@ -36,20 +37,7 @@ class Pack:
 
     def names(self, fact: Fact) -> list[str]:
         """Every wording by which a document may refer to the fact, its own first."""
-        slot = self.slots.get(fact.slot)
-        if slot is None or slot.unremarkable:
-            return []
-        if slot.ranges:
-            return [
-                name for span in slot.ranges if _within(span, fact.value) for name in span.names
-            ]
-        own = [fact.value[m.start : m.end] for m in self.mentions(fact.value)][:1]
-        lineage = self.vocabulary.lineage(fact.concept)
-        names = [name for concept in lineage for name in self.synonyms(concept.name)]
-        spellings: dict[str, str] = {}
-        for name in [*own, *names] if lineage else [fact.concept or fact.value]:
-            spellings.setdefault(name.lower(), name)
-        return list(spellings.values())
+        return list(_names(self, fact.slot, fact.concept, fact.value))
 
     def spots(self, fact: Fact, text: str) -> bool:
         """Whether the text refers to the fact by one of its names, however inflected."""
@@ -90,6 +78,23 @@ class Pack:
         if any_of(topic.words).search(text):
             return True
         return bool(topic.mentions) and any(m.slot in topic.mentions for m in self.mentions(text))
+
+
+@lru_cache(maxsize=512)
+def _names(pack: Pack, slot_name: str, concept: str, value: str) -> list[str]:
+    slot = pack.slots.get(slot_name)
+    if slot is None or slot.unremarkable:
+        return []
+    if slot.ranges:
+        return [name for span in slot.ranges if _within(span, value) for name in span.names]
+    lineage = pack.vocabulary.lineage(concept)
+    if not lineage:
+        return [concept or value]
+    own = [value[m.start : m.end] for m in pack.mentions(value)][:1]
+    spellings: dict[str, str] = {}
+    for name in [*own, *(name for known in lineage for name in pack.synonyms(known.name))]:
+        spellings.setdefault(name.lower(), name)
+    return list(spellings.values())
 
 
 def _within(span: Range, value: str) -> bool:

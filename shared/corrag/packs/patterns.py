@@ -8,6 +8,8 @@ from functools import lru_cache
 
 HANGUL = re.compile(r"[가-힣]")
 GAP = "{}"
+# A space in a look-behind or a character class has to stay as it is.
+_SPACE = re.compile(r"(\(\?<[=!][^()]*\)|\\.|\[[^\]]*\])| \??")
 
 
 def plain(text: str) -> str:
@@ -15,10 +17,11 @@ def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", re.sub("[’‘`´]", "'", text)).split())
 
 
+@lru_cache(maxsize=4096)
 def loosened(pattern: str) -> str:
     """Korean is spaced freely, so its spaces are optional. English matches whole words."""
     if HANGUL.search(pattern):
-        return "(?:{})".format(re.sub(r" \??", " ?", pattern))
+        return "(?:{})".format(_SPACE.sub(lambda found: found[1] or " ?", pattern))
     edge = r"(?:(?<![a-z])|(?![a-z]))"
     return f"{edge}(?:{pattern}){edge}"
 
@@ -34,7 +37,12 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
-    return compiled("|".join(map(loosened, patterns)) or "(?!)")
+    return _any_of(tuple(patterns))
+
+
+@lru_cache(maxsize=1024)
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(loosened, patterns)) or "(?!)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

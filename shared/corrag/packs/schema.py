@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
 
-from corrag.packs.patterns import GAP
+from corrag.packs.patterns import GAP, compiled, loosened
 from corrag.text.language import Language
 
 
@@ -21,7 +21,7 @@ def _with_phrases(pattern: str, info: ValidationInfo) -> str:
 
 def _regex(pattern: str) -> re.Pattern[str]:
     try:
-        return re.compile(f"(?:{pattern})")
+        return compiled(loosened(pattern))
     except re.error as error:
         raise ValueError(f"not a regular expression: {error.msg}") from None
 

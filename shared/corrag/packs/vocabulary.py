@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from corrag.packs.korean import INSIDE_PHRASE, PARTICLE, verb_stems
@@ -12,6 +13,7 @@ _TOKEN = re.compile(r"[A-Za-zÀ-ÿ]+(?:['’]s\b)?|\d+|[^\W_]")
 _JOIN = re.compile(r"[\s\-–/]{0,3}")
 _LOOSE = " "
 _DISTINCT_SYLLABLES = 4
+_CACHED_CHARACTERS = 8000
 
 
 class Mention(NamedTuple):
@@ -71,6 +73,7 @@ class Vocabulary:
     def __init__(self) -> None:
         self.concepts: dict[str, Concept] = {}
         self._root = _Node()
+        self._recent = lru_cache(maxsize=256)(self._scan)
 
     def add(self, concept: Concept) -> None:
         if concept.name in self.concepts:
@@ -96,6 +99,11 @@ class Vocabulary:
         return [self.concepts[known] for known in names]
 
     def mentions(self, text: str) -> list[Mention]:
+        if not self.concepts:
+            return []
+        return list(self._recent(text) if len(text) <= _CACHED_CHARACTERS else self._scan(text))
+
+    def _scan(self, text: str) -> list[Mention]:
         found: list[Mention] = []
         for token in _TOKEN.finditer(text):
             start = token.start()
