@@ -9,7 +9,8 @@ from sqlalchemy import Connection, bindparam, delete, exists, func, insert, sele
 from corrag.store.collections import LIVE, bump_version
 from corrag.store.database import Database
 from corrag.store.graph import drop_facts, orphan_triples
-from corrag.store.jobs import withdraw_answers
+from corrag.store.parking import PARKED_REVISION
+from corrag.store.past_answers import mark_answers
 from corrag.store.schema import (
     contents,
     indexes,
@@ -59,10 +60,11 @@ class Backlog:
             connection.execute(insert(indexes).values(name=index_name))
 
     def pending(self) -> bool:
-        unindexed = exists().where(revisions.c.state.in_(["parsed", "keyword", "removed"]))
+        unindexed = exists().where(revisions.c.state.in_(["parsed", "keyword"]), ~PARKED_REVISION)
+        unindexed_or_removed = unindexed | exists().where(revisions.c.state == "removed")
         unfinished = exists().where(jobs.c.state == "running", jobs.c.lease.is_(None))
         with self._database.read() as connection:
-            return bool(connection.scalar(select(unindexed | unfinished)))
+            return bool(connection.scalar(select(unindexed_or_removed | unfinished)))
 
     def waiting(self, stage: int, limit: int) -> list[Any]:
         """The newest revisions' first, so that a small upload does not wait behind a large one."""
@@ -130,7 +132,7 @@ class Backlog:
                 connection.execute(delete(table).where(table.c.revision_id.in_(collection_of)))
             drop_facts(connection, collection_of)
             orphan_triples(connection, collection_of)
-            withdraw_answers(connection, collection_of)
+            mark_answers(connection, collection_of)
             purged = update(revisions).where(revisions.c.id.in_(collection_of))
             connection.execute(purged.values(state="purged", **BLANK))
         self._database.drop_journal()
@@ -198,8 +200,8 @@ class Backlog:
 
 def _newest(state: str) -> Any:
     """Looking no further than these keeps a step's cost apart from the size of the backlog."""
-    query = select(revisions.c.id).filter_by(state=state).order_by(revisions.c.id.desc())
-    return query.limit(_WINDOW).correlate(None)
+    query = select(revisions.c.id).filter_by(state=state).where(~PARKED_REVISION)
+    return query.order_by(revisions.c.id.desc()).limit(_WINDOW).correlate(None)
 
 
 def _replace_earlier(connection: Connection, row: Any) -> None:

@@ -19,6 +19,7 @@ from corrag.errors import CorragError
 from corrag.messages.tools import Observation, ToolCall, ToolSpec
 from corrag.settings import Settings
 from corrag.table_notes import squeezed
+from corrag_retrieve.graph.tool import GraphTool
 from corrag_retrieve.tools.arguments import clipped, listed, read_arguments, schema_of
 from corrag_retrieve.tools.base import TOO_SLOW, Bench, Tool
 from corrag_retrieve.tools.catalog import catalog
@@ -42,7 +43,7 @@ log = logging.getLogger(__name__)
 class Toolbox:
     def __init__(self, settings: Settings) -> None:
         self._timeout = settings.tool_timeout
-        own: list[Tool[Any]] = [SearchTool(), QueryTool(), MetricsTool()]
+        own: list[Tool[Any]] = [SearchTool(), QueryTool(), MetricsTool(), GraphTool()]
         self._tools: dict[str, Tool[Any]] = {}
         for tool in [*own, *_plug_ins()]:
             if self._tools.setdefault(squeezed(tool.name), tool) is not tool:
