@@ -145,11 +145,10 @@ class Uploads:
                 drop_facts(connection, [revision_id])
 
     def abandoned(self) -> list[int]:
-        """Files that were never read, and whose jobs have ended."""
+        """Files that were never read, and whose jobs have ended for good."""
+        may_run = (job_rows.c.state == "running") | job_rows.c.parked.is_not(None)
         awaited = exists().select_from(job_revisions.join(job_rows))
-        awaited = awaited.where(
-            job_revisions.c.revision_id == revisions.c.id, job_rows.c.state == "running"
-        )
+        awaited = awaited.where(job_revisions.c.revision_id == revisions.c.id, may_run)
         query = select(revisions.c.id).filter_by(state="received").where(~awaited)
         with self._database.read() as connection:
             return list(connection.scalars(query))
