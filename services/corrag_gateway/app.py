@@ -17,6 +17,7 @@ from corrag_gateway.chat import routes as chat
 from corrag_gateway.chat.errors import OpenAIErrors
 from corrag_gateway.guard import Guard
 from corrag_gateway.mcp_server import mcp_app
+from corrag_gateway.quality import calibration, experiments, ratings
 
 probes = APIRouter(tags=["probes"])
 
@@ -67,6 +68,8 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(OpenAIErrors)
     app.add_route("/mcp", mcp, ["POST"], name="mcp", include_in_schema=False)  # type: ignore[arg-type]
     for module in (questions, chat, memory, graph, documents, tables, jobs, parked, keys):
+        app.include_router(module.router, prefix="/v1")
+    for module in (ratings, calibration, experiments):
         app.include_router(module.router, prefix="/v1")
     app.include_router(probes)
     return app

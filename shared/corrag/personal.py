@@ -1,5 +1,7 @@
 """Fits an answer, fresh or cached, to the message that it answers."""
 
+import time
+
 from corrag.messages import Ask
 from corrag.schemas import Answer
 from corrag.text import phrases
@@ -16,6 +18,8 @@ def addressed(answer: Answer, ask: Ask) -> Answer:
     personal = {
         "text": "\n\n".join([*context.urgent, answer.text]),
         "notices": [*context.urgent, *answer.notices, *silent, *saved],
+        "urgent": context.urgent,
+        "seconds": round(max(time.time() - ask.asked_at, 0), 4),
         "conversation_id": ask.conversation_id,
         "resolved_question": ask.question if context.typed else None,
     }

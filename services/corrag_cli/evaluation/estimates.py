@@ -4,18 +4,11 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
-from pydantic import BaseModel, Field
 from scipy import stats
 
+from corrag.schemas.experiments import Estimate as Estimate
+
 _RESAMPLES = 2_000
-
-
-class Estimate(BaseModel):
-    value: float
-    low: float
-    high: float
-    n: int
-    count: int | None = Field(None, description="For a rate, how many of the n.")
 
 
 def rate(flags: Iterable[bool]) -> Estimate | None:

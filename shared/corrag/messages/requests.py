@@ -1,5 +1,9 @@
 """The messages that start a job."""
 
+import time
+
+from pydantic import Field
+
 from corrag import schemas
 from corrag.messages.base import Message
 from corrag.messages.context import Context
@@ -16,6 +20,7 @@ class Ask(Message):
     conversation_id: str
     owner: str = ""
     """Whose conversation it is: the user's or, where none is named, the key's."""
+    asked_at: float = Field(default_factory=time.time)
     history: list[str] | None = None
     """Earlier messages that stand in for the stored conversation. Memory takes them off."""
     choice: str | None = None

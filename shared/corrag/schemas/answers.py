@@ -1,5 +1,6 @@
 """Questions and their answers."""
 
+import math
 from datetime import date
 from typing import Literal
 
@@ -71,6 +72,11 @@ class Citation(BaseModel):
     score: float = Field(0, description="The chance that this quote answers the question.")
 
 
+class AnswerSentence(BaseModel):
+    text: str
+    citations: list[int] = Field(description="Positions in the answer's `citations`.")
+
+
 class Cell(BaseModel):
     document_id: str
     table_id: str
@@ -106,6 +112,14 @@ class ScoreParts(BaseModel):
         None, description="Of the facts that the sources speak to, the share that it takes in."
     )
 
+    def weighted(self, weights: tuple[float, float, float], kept: float = 1) -> float:
+        """The score. `kept` is the share of a draft's sentences that passed."""
+        return math.prod(map(pow, self.factors(kept), weights))
+
+    def factors(self, kept: float = 1) -> tuple[float, float, float]:
+        # Half from the verdicts and half from their strength, so a sound paraphrase loses little.
+        return (kept + self.support) / 2, self.relevance, self.evidence
+
 
 class Round(BaseModel):
     query: str
@@ -125,6 +139,7 @@ class Answer(BaseModel):
     score: float = 0
     parts: ScoreParts = ScoreParts()
     reason: str | None = Field(None, description="Why it is not `answered`.")
+    urgent: list[str] = Field([], description="The notices with which `text` begins.")
     notices: list[str] = Field([], description="What to know about how the answer was made.")
     resolved_question: str | None = Field(None, description="A follow-up, as it was understood.")
     facts_used: list[Fact] = Field([], description="The facts about the person that shaped it.")
@@ -136,6 +151,7 @@ class Answer(BaseModel):
     cache: Literal["miss", "exact", "semantic"] = "miss"
     rejected: list[Rejection] = []
     citations: list[Citation] = []
+    sentences: list[AnswerSentence] = Field([], description="Those of `text`, with their sources.")
     evidence: list[Hit] = []
     cells: list[Cell] = []
     tables: list[Table] = []
@@ -146,4 +162,5 @@ class Answer(BaseModel):
     changed_sources: dict[str, Literal["replaced", "deleted"]] = Field(
         {}, description="The documents that it drew on, and what has become of them since."
     )
+    seconds: float = Field(0, description="From the question's acceptance to this answer.")
     trace_id: str = ""

@@ -15,6 +15,7 @@ class Turn(BaseModel):
     asked_at: datetime
     answer: Answer | None = None
     error: Problem | None = None
+    rating: int | None = None
 
 
 class ConversationSummary(BaseModel):

@@ -16,7 +16,7 @@ from corrag.settings.limits import LimitSettings
 from corrag.settings.memory import MemorySettings
 from corrag.settings.models import ModelSettings
 from corrag.settings.network import NetworkSettings
-from corrag.settings.policy import Policy
+from corrag.settings.policy import Policy, PolicySettings
 from corrag.settings.stores import StoreSettings
 from corrag.settings.tools import ToolSettings
 
@@ -34,7 +34,7 @@ class Settings(
     ModelSettings,
     AccessSettings,
     StoreSettings,
-    Policy,
+    PolicySettings,
 ):
     model_config = SettingsConfigDict(env_prefix="CORRAG_", env_ignore_empty=True)
 
@@ -49,7 +49,7 @@ class Settings(
         return self.packs_dir or self.data_dir / "packs"
 
     def policy(self, options: Options) -> Policy:
-        defaults = self.model_dump(include=set(Policy.model_fields))
+        defaults = self.model_dump(include=set(PolicySettings.model_fields))
         return Policy(**defaults | options.model_dump(exclude_none=True))
 
     def model(self, task: Task) -> ModelSpec:

@@ -4,11 +4,10 @@ from pydantic import BaseModel, Field
 
 from corrag.schemas import Scorer, Share
 from corrag.schemas.answers import Approach
+from corrag.schemas.feedback import Weights
 
 
-class Policy(BaseModel):
-    """How one question is handled: the server's defaults, with the question's options applied."""
-
+class PolicySettings(BaseModel):
     cache: bool = Field(True, description="Reuse checked answers.")
     threshold: Share = Field(0.5, description="The score that an answer must reach.")
     max_retries: int = Field(2, ge=0, le=5, description="Rounds allowed after the first.")
@@ -18,6 +17,21 @@ class Policy(BaseModel):
     max_steps: int = Field(4, ge=1, le=12, description="The agent's turns at calling tools.")
     correction: bool = Field(True, description="Off: drafts go out unchecked, as `unverified`.")
     retrieval: bool = Field(True, description="Off: the model answers alone, as `unverified`.")
+    score_weights: Weights = Field(
+        (1, 1, 1), description="The powers of support, relevance and evidence in the score."
+    )
+
+
+class Policy(PolicySettings):
+    """How one question is handled: the server's defaults, with the question's options applied."""
+
+    arm: tuple[int, int] | None = None
+    """The experiment that it is part of, and the position of its arm."""
+
+    @property
+    def arm_label(self) -> str:
+        """For metrics: `A` is an experiment's first arm."""
+        return chr(ord("A") + self.arm[1]) if self.arm else "none"
 
     @property
     def least_evidence(self) -> float:

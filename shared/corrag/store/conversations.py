@@ -8,11 +8,13 @@ from typing import Any
 from sqlalchemy import Connection, delete, exists, func, insert, select
 
 from corrag.errors import NotFound
+from corrag.groups import covers
 from corrag.messages import Ask, Scope
 from corrag.schemas import Answer, Fact
 from corrag.schemas.conversations import ConversationSummary, Turn
 from corrag.store.database import Database
 from corrag.store.schema import contents, job_revisions, jobs, revisions
+from corrag.store.schema.feedback import ratings
 from corrag.store.schema.memory import turns
 
 _TITLE_CHARACTERS = 100
@@ -90,7 +92,8 @@ class Conversations:
         ]
 
     def turns(self, scope: Scope, owner: str, conversation_id: str) -> list[Turn]:
-        query = select(jobs).where(*_of(scope, owner, conversation_id)).order_by(jobs.c.created)
+        query = select(jobs, ratings.c.rating).outerjoin(ratings).order_by(jobs.c.created)
+        query = query.where(*_of(scope, owner, conversation_id))
         if not (found := _visible(self._all(query), scope)):
             raise NotFound("There is no such conversation.")
         return [
@@ -100,6 +103,7 @@ class Conversations:
                 asked_at=datetime.fromtimestamp(row.created, UTC),
                 answer=_answer(row),
                 error=row.error,
+                rating=row.rating,
             )
             for row, asked in found
         ]
@@ -134,11 +138,8 @@ def _of(scope: Scope, owner: str, conversation_id: str | None = None) -> list[An
 
 
 def _visible(rows: Sequence[Any], scope: Scope) -> list[tuple[Any, Ask]]:
-    def within(groups: list[str] | None) -> bool:
-        return scope.groups is None or (groups is not None and set(groups) <= set(scope.groups))
-
     asked = ((row, Ask.model_validate_json(row.message)) for row in rows)
-    return [(row, ask) for row, ask in asked if within(ask.scope.groups)]
+    return [(row, ask) for row, ask in asked if covers(scope.groups, ask.scope.groups)]
 
 
 def _note(row: Any) -> Note:

@@ -1,6 +1,6 @@
 """The SQL tables. A change here needs a migration in `migrations/versions`."""
 
-from corrag.store.schema import access, cache, graph, memory, pages
+from corrag.store.schema import access, cache, feedback, graph, memory, pages
 from corrag.store.schema.base import Id, metadata
 from corrag.store.schema.documents import (
     collections,
@@ -19,6 +19,7 @@ __all__ = [
     "cache",
     "collections",
     "contents",
+    "feedback",
     "graph",
     "indexes",
     "job_revisions",

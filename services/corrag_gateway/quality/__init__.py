@@ -1,0 +1,1 @@
+"""Ratings, reviews, calibration and experiments."""
