@@ -12,11 +12,11 @@ from corrag.messages.reasoning import BUILT_IN_TOOLS, Failure, Reasoning
 from corrag.routes import Route
 from corrag.schemas import Answer
 from corrag.worker import Send, Worker, service_failed
+from corrag_coordinator import leases
 from corrag_coordinator import loop as moves
 from corrag_coordinator.account import HANDED_BACK
 from corrag_coordinator.answers import compose, from_table
 from corrag_coordinator.decision import Finish, GiveUp, Retry, decide, outcome_of
-from corrag_coordinator.leases import Leases
 from corrag_coordinator.vetting import vet
 
 _RETRIES = Counter("corrag_retries", "Retries for quality, by reason.", ["reason"])
@@ -156,8 +156,7 @@ def _next_round(turn: Round, query: str) -> Round:
 
 
 def wire(worker: Worker) -> None:
-    coordinator, leases = Coordinator(worker), Leases(worker)
+    coordinator = Coordinator(worker)
     worker.handle(routes.PLAN, coordinator.plan)
     worker.handle(routes.DECIDE, coordinator.after_round)
-    worker.every(0.5, leases.sweep)
-    worker.every(3_600, leases.forget_old_jobs)
+    leases.wire(worker)

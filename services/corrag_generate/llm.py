@@ -7,6 +7,7 @@ import re
 import threading
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -18,9 +19,11 @@ from prometheus_client import Counter
 
 from corrag.schemas import Usage
 from corrag.settings import Settings
+from corrag.store.database import Database
 from corrag.text.tokens import count_tokens
 from corrag_generate.calls import Call, Calls
 from corrag_generate.prompts import Chat
+from corrag_generate.slots import NoSlot, Slots
 
 _CALLS = Counter("corrag_llm_calls", "Calls to the language model, by outcome.", ["outcome"])
 _TOKENS = Counter("corrag_llm_tokens", "Tokens, by kind.", ["kind"])
@@ -61,8 +64,8 @@ class LanguageModel:
     a server that only sends keep-alive lines would hold a blocking call for ever.
     """
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self._settings, self._slots = settings, Slots(database, settings)
         self._client = openai.AsyncOpenAI(
             base_url=settings.llm_base_url or "https://api.openai.com/v1",
             api_key=settings.llm_api_key.get_secret_value() if settings.llm_api_key else "none",
@@ -84,17 +87,22 @@ class LanguageModel:
     ) -> Reply:
         """Adds to `usage` what every try costs, those that fail included."""
         request: Parameters = {"messages": chat} | ({"tools": tools} if tools else {})
+
+        def start(seconds: float) -> Future[Reply]:
+            usage.llm_calls += 1
+            return asyncio.run_coroutine_threadsafe(self._call(request, seconds, usage), self._loop)
+
         failure = ModelFailure("no time left")
         for attempt in range(self._settings.llm_attempts):
             pause = max(failure.wait or 0, attempt * random.uniform(0.2, 0.5))
             if failure.wait is None or time.time() + pause >= deadline:
                 break
             time.sleep(pause)
-            usage.llm_calls += 1
-            seconds = min(deadline - time.time(), self._settings.llm_timeout)
-            call = self._call(request, seconds, usage)
             try:
-                reply = asyncio.run_coroutine_threadsafe(call, self._loop).result()
+                reply = self._slots.call(start, deadline)
+            except NoSlot as error:
+                _CALLS.labels("not_made").inc()
+                raise ModelFailure(str(error)) from None
             except ModelFailure as error:
                 _CALLS.labels("failed").inc()
                 failure = error

@@ -22,7 +22,7 @@ _LONGEST_DRAFT = 6_000
 class Writer:
     def __init__(self, worker: Worker) -> None:
         self._bus = worker.bus
-        self._model = LanguageModel(worker.settings)
+        self._model = LanguageModel(worker.settings, worker.database)
 
     def draft(self, turn: Round) -> Round:
         turn.quotes = choose_quotes(turn.usable)

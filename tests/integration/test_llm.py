@@ -1,13 +1,16 @@
 """The language model's client, against a real socket."""
 
 import json
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
 
 import pytest
 
 from corrag.schemas import Usage
 from corrag.settings import Settings
+from corrag.store.database import Database
 from corrag_generate.llm import LanguageModel, ModelFailure, Reply
 from support import chat_server as says
 from support.stack import free_port
@@ -16,8 +19,14 @@ CHAT = [{"role": "user", "content": "Hello?"}]
 FINE = Reply("Fine.", cut_short=False)
 
 
-def client(url, **settings):
-    return LanguageModel(Settings(llm_model="m", llm_base_url=url, **settings))
+@pytest.fixture
+def client(tmp_path):
+    database = Database.ready(Settings(data_dir=tmp_path))
+
+    def client(url, **settings):
+        return LanguageModel(Settings(llm_model="m", llm_base_url=url, **settings), database)
+
+    return client
 
 
 def complete(model, seconds=60):
@@ -30,7 +39,7 @@ def chunk(content, finish):
     return says.Raw(f"data: {json.dumps({'choices': [choice]})}\n\n")
 
 
-def test_usage_is_the_servers_count(server):
+def test_usage_is_the_servers_count(client, server):
     server.script("Fine.")
     counted = Usage(llm_calls=1, prompt_tokens=100, completion_tokens=10)
     assert complete(client(server.url)) == (FINE, counted)
@@ -50,7 +59,7 @@ def test_usage_is_the_servers_count(server):
         (chunk([1], "stop"), "unreadable reply"),
     ],
 )
-def test_a_passing_fault_is_retried_and_a_lasting_one_is_named(server, fault, cause):
+def test_a_passing_fault_is_retried_and_a_lasting_one_is_named(client, server, fault, cause):
     server.script(fault, "Fine.", fault)
     reply, usage = complete(client(server.url))
     assert (reply, usage.llm_calls, len(server.requests)) == (FINE, 2, 2)
@@ -59,7 +68,7 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_is_named(server, fault, ca
 
 
 @pytest.mark.parametrize("fault", [says.Hang(), says.Hang("The dose"), says.Trickle()])
-def test_a_call_ends_at_its_timeout_or_at_the_questions_deadline(server, fault):
+def test_a_call_ends_at_its_timeout_or_at_the_questions_deadline(client, server, fault):
     server.script(fault)
     with pytest.raises(ModelFailure, match="timed out"):
         complete(client(server.url, llm_timeout=0.3, llm_attempts=1), seconds=3_600)
@@ -77,14 +86,14 @@ def test_a_call_ends_at_its_timeout_or_at_the_questions_deadline(server, fault):
         says.Status(429, retry_after=formatdate(time.time() + 86_400, usegmt=True)),
     ],
 )
-def test_a_useless_retry_is_not_made(server, fault):
+def test_a_useless_retry_is_not_made(client, server, fault):
     server.script(fault, "Fine.")
     with pytest.raises(ModelFailure, match=f"HTTP {fault.code}"):
         complete(client(server.url))
     assert len(server.requests) == 1
 
 
-def test_retry_after_is_waited_for(server, monkeypatch):
+def test_retry_after_is_waited_for(client, server, monkeypatch):
     pauses = []
     monkeypatch.setattr(time, "sleep", pauses.append)
     server.script(says.Status(429, retry_after="7"), "Fine.")
@@ -92,13 +101,13 @@ def test_retry_after_is_waited_for(server, monkeypatch):
     assert 7 in pauses
 
 
-def test_a_server_that_is_not_there():
+def test_a_server_that_is_not_there(client):
     with pytest.raises(ModelFailure, match="connection failed"):
         complete(client(f"http://127.0.0.1:{free_port()}/v1", llm_attempts=1))
 
 
 @pytest.mark.parametrize("form", says.REASONING_FORMS)
-def test_reasoning_is_never_part_of_the_reply(server, form):
+def test_reasoning_is_never_part_of_the_reply(client, server, form):
     server.script(says.Reasoning("Maybe 25,500 mg.", "Fine.", form))
     assert complete(client(server.url))[0] == FINE
 
@@ -112,13 +121,13 @@ def test_reasoning_is_never_part_of_the_reply(server, form):
         (chunk("Fine.", "eos"), FINE),
     ],
 )
-def test_a_reply_says_whether_it_was_stopped(server, reply, expected):
+def test_a_reply_says_whether_it_was_stopped(client, server, reply, expected):
     server.script(reply)
     assert complete(client(server.url))[0] == expected
 
 
 @pytest.mark.parametrize("parameter", ["max_tokens", "stream_options", "temperature"])
-def test_a_refused_parameter_costs_no_attempt_and_is_not_sent_again(server, parameter):
+def test_a_refused_parameter_costs_no_attempt_and_is_not_sent_again(client, server, parameter):
     server.script(says.Refuse(parameter, "Fine."))
     model = client(server.url, llm_attempts=1, llm_temperature=0, llm_max_tokens=99)
     (reply, usage), _ = complete(model), complete(model)
@@ -129,7 +138,7 @@ def test_a_refused_parameter_costs_no_attempt_and_is_not_sent_again(server, para
     assert last.get("max_tokens", last.get("max_completion_tokens")) == 99
 
 
-def test_a_bad_request_that_merely_names_a_parameter_changes_no_later_call(server):
+def test_a_bad_request_that_merely_names_a_parameter_changes_no_later_call(client, server):
     too_long = says.Status(400, message="The prompt and max_tokens exceed the context.")
     server.script(too_long, too_long, "Fine.")
     model = client(server.url)
@@ -137,3 +146,21 @@ def test_a_bad_request_that_merely_names_a_parameter_changes_no_later_call(serve
         complete(model)
     complete(model)
     assert "max_tokens" in server.requests[-1]
+
+
+def test_two_hundred_calls_wait_on_a_slow_model_together(client, server):
+    together, model = threading.Barrier(200), client(server.url, llm_timeout=120)
+    server.script(lambda _: str(together.wait(100)))
+    with ThreadPoolExecutor(200) as pool:
+        replies = list(pool.map(lambda _: complete(model, 200)[0].text, range(200)))
+    assert len(set(replies)) == len(server.requests) == 200
+
+
+def test_a_model_that_keeps_hanging_is_left_alone_for_a_while(client, server):
+    server.script(says.Hang())
+    model, usage = client(server.url, llm_timeout=0.1), Usage()
+    with pytest.raises(ModelFailure, match="timed out"):
+        complete(model)
+    with pytest.raises(ModelFailure, match="not answering"):
+        model.complete(CHAT, time.time() + 60, usage)
+    assert usage.llm_calls == 0
