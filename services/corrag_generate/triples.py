@@ -23,7 +23,7 @@ _MOST_REFUSALS = 3
 class ProseReader:
     def __init__(self, settings: Settings, database: Database, stopping: threading.Event) -> None:
         # Each call is paid for before it is made, so the client must not repeat one by itself.
-        self._model = LanguageModel(settings.model_copy(update={"llm_attempts": 1}))
+        self._model = LanguageModel(settings.model_copy(update={"llm_attempts": 1}), database)
         self._readings, self._stopping = Readings(database), stopping
         self._seconds = settings.llm_timeout
         self._failures = 0
