@@ -1,0 +1,1 @@
+"""The web page: its files, and signing in to it."""
