@@ -45,6 +45,11 @@ class Leases:
     def forget_old_jobs(self) -> None:
         self._worker.jobs.forget_before(time.time() - self._worker.settings.job_days * 86_400)
 
+    def trim_queues(self) -> None:
+        """Else an unread queue would keep every question that expired or was cancelled."""
+        for queue in routes.WORKERS:
+            self._worker.bus.drop_ended(queue, self._worker.jobs.attempts)
+
     def _sweep(self) -> None:
         """A job that waits in a queue keeps its lease, with enough left to outlast its pick-up."""
         jobs, now = self._worker.jobs, time.time()
@@ -101,5 +106,6 @@ def _blamed(job: JobRow) -> JobRow:
 def wire(worker: Worker) -> None:
     leases = Leases(worker)
     worker.every(0.2, leases.sweep)
+    worker.every(10, leases.trim_queues)
     worker.every(3_600, leases.forget_old_jobs)
     worker.every(2, Gauges(worker).measure)

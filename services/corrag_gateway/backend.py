@@ -38,6 +38,14 @@ class Event:
     data: str
 
 
+class LostSight(Unavailable):
+    """The job goes on, but this gateway can follow it no longer."""
+
+    def __init__(self, cause: str, job_id: str) -> None:
+        super().__init__(f"{cause} The job is not lost: fetch /v1/jobs/{job_id}.")
+        self.cause = cause
+
+
 class Backend:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -74,7 +82,8 @@ class Backend:
         self, tenant: str, job_id: str, after: str = "0"
     ) -> AsyncIterator[Event | JobRow]:
         """The job's events, and last its row. Redis may fail, and so may SQL for a while."""
-        seen = time.time()
+        patience = self.settings.database_timeout
+        gives_up = time.time() + patience
         while time.time() < self.closes_at:
             events = await self._read(job_id, after)
             after = events[-1].id if events else after
@@ -83,15 +92,16 @@ class Backend:
             if events and all(event.name != FINAL for event in events):
                 continue
             try:
-                job, seen = await run_in_threadpool(self._look, tenant, job_id), time.time()
+                job = await run_in_threadpool(self._look, tenant, job_id)
             except SQLAlchemyError as error:
-                if time.time() - seen < self.settings.database_timeout:
+                if time.time() < gives_up:
                     continue
-                raise Unavailable(f"{explain(error) or ''} {_come_back(job_id)}") from error
+                raise LostSight(str(explain(error) or "The database failed."), job_id) from error
+            gives_up = min(time.time() + patience, job.deadline)
             if job.state != "running":
                 yield job
                 return
-        raise Unavailable(f"This gateway is stopping. {_come_back(job_id)}")
+        raise LostSight("This gateway is stopping.", job_id)
 
     async def ended(self, tenant: str, job_id: str) -> JobRow:
         job = [item async for item in self.follow(tenant, job_id)][-1]
@@ -122,10 +132,6 @@ class Backend:
             return []
         entries = [entry for _, entries in streams or () for entry in entries]
         return [Event(key, fields["event"], fields["data"]) for key, fields in entries]
-
-
-def _come_back(job_id: str) -> str:
-    return f"The job is not lost: fetch /v1/jobs/{job_id}."
 
 
 async def _backend(request: Request) -> Backend:

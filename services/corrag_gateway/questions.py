@@ -1,20 +1,22 @@
 """Ask, search and verify."""
 
+import contextlib
 import uuid
 from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from fastapi.concurrency import run_in_threadpool
+from sqlalchemy.exc import SQLAlchemyError
 
 from corrag import routes, schemas
-from corrag.errors import InvalidInput, Withdrawn
+from corrag.errors import InvalidInput, Unavailable
 from corrag.messages import Ask, Search, Verify
 from corrag.routes import M, Route
 from corrag.store import jobs
 from corrag_gateway.access import Asker, Caller
 from corrag_gateway.admission import admit
-from corrag_gateway.backend import Backend, Services
+from corrag_gateway.backend import Backend, LostSight, Services
 from corrag_gateway.choices import resume_clarified
 from corrag_gateway.jobs import accepted
 from corrag_gateway.resends import IdempotencyKey, Note, Receipt, no_note
@@ -56,12 +58,8 @@ async def answer_json(
     idempotency_key: str | None = None,
 ) -> str:
     receipt = Receipt(backend.database, caller.key_id, idempotency_key)
-    while True:
-        job_id = await _start(backend, caller, request, receipt)
-        try:
-            return (await backend.wait(caller.tenant, job_id)).result or ""
-        except Withdrawn:  # a source has gone since the answer was made
-            await run_in_threadpool(receipt.release, job_id)
+    job_id = await _start(backend, caller, request, receipt)
+    return (await backend.wait(caller.tenant, job_id)).result or ""
 
 
 async def search_json(backend: Backend, caller: Caller, request: schemas.SearchRequest) -> str:
@@ -133,8 +131,11 @@ async def _result(
     job_id = await run_in_threadpool(submit)
     try:
         return (await backend.wait(tenant, job_id)).result or ""
+    except LostSight as lost:
+        raise Unavailable(lost.cause) from lost
     finally:
-        await run_in_threadpool(backend.jobs.forget, job_id)
+        with contextlib.suppress(SQLAlchemyError):  # the coordinator drops it later
+            await run_in_threadpool(backend.jobs.forget, job_id)
 
 
 def _json(body: str) -> Response:

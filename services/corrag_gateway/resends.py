@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import Header
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, select
 
 from corrag.errors import InvalidInput
 from corrag.store.database import Database
@@ -50,12 +50,6 @@ class Receipt:
         while True:
             with contextlib.suppress(_Overtaken):
                 return self._earlier(asked) or submit(note)
-
-    def release(self, job_id: str) -> None:
-        """Let the same request start another job."""
-        if self._name:
-            with self._database.write() as connection:
-                connection.execute(delete(receipts).filter_by(job_id=job_id))
 
     def _earlier(self, asked: str) -> str | None:
         with self._database.read() as connection:

@@ -5,7 +5,7 @@ import json
 import re
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -106,6 +106,16 @@ class Bus:
                 pipe.lrange(queue, 0, -1)
             named = [_JOB_ID.search(item) for items in pipe.execute() for item in items]
         return {match[1].decode() for match in named if match}
+
+    def drop_ended(self, queue: str, running: Callable[[set[str]], Collection[str]]) -> None:
+        """Take out the messages of jobs that have ended. `running` says which have not."""
+        items = self.redis.lrange(queue, 0, -1)[::-1]  # the oldest first, as `LREM` will look
+        named = [(match[1].decode(), item) for item in items if (match := _JOB_ID.search(item))]
+        kept = running({job_id for job_id, _ in named})
+        with self.redis.pipeline(transaction=False) as pipe:
+            for item in (item for job_id, item in named if job_id not in kept):
+                pipe.lrem(queue, -1, item)
+            pipe.execute()
 
     def show_alive(self, service: str, replica: str) -> None:
         now, replicas = time.time(), _replicas_key(service)

@@ -38,11 +38,11 @@ class Conflict(CorragError):
 
 
 class Withdrawn(CorragError):
-    status = 410
+    """An answer cannot be stored, because a source went while it was being made."""
 
-    def __init__(
-        self, message: str = "The answer drew on a document that was since replaced or deleted."
-    ) -> None:
+    status = 409
+
+    def __init__(self, message: str = "A source was replaced or deleted. Ask again.") -> None:
         super().__init__(message)
 
 

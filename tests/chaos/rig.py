@@ -9,9 +9,11 @@ import subprocess
 import time
 
 import httpx
+import psutil
 import redis
 
 from corrag.programs import find_program
+from corrag.routes import WORKERS
 from corrag.settings import Settings
 from support.stack import Stack, free_port, until
 
@@ -93,6 +95,19 @@ class Rig(Stack):
             time.sleep(1)
             self.broker.start()
         until(lambda: all(self.probe(name) == 200 for name in services), 600)
+
+    @contextlib.contextmanager
+    def full_disk(self):
+        """No service can write to any file, by its limit on a file's size."""
+        services = [psutil.Process(self.service(one)["pid"]) for one in ("gateway", *WORKERS)]
+        soft, hard = services[0].rlimit(psutil.RLIMIT_FSIZE)
+        for process in services:
+            process.rlimit(psutil.RLIMIT_FSIZE, (0, hard))
+        try:
+            yield
+        finally:
+            for process in services:
+                process.rlimit(psutil.RLIMIT_FSIZE, (soft, hard))
 
     def _connect(self):
         return sqlite3.connect(self.data_dir / "corrag.db", timeout=60)

@@ -1,4 +1,4 @@
-"""Many questions on a slow model, a large upload, a frozen cache, and SIGTERM."""
+"""Many questions on a slow model, a large upload, a frozen cache, a full disk, and SIGTERM."""
 
 import os
 import signal
@@ -52,6 +52,25 @@ def test_a_frozen_cache_is_given_up_on_and_then_not_asked(rig, name):
         until(lambda: "cache" in rig.http.get("/readyz").text)
         assert rig.ask(name, QUESTION)["text"] == RIGHT
         assert given_up() == before + 1
+
+
+def test_a_full_disk_is_named_and_loses_nothing_that_was_accepted(rig, server, name):
+    server.script(slow := Held(RIGHT))
+    question = rig.submit(name, QUESTION, **UNCACHED)
+    until(lambda: server.requests)
+    with rig.full_disk():
+        slow.release.set()
+        for path, body in {
+            "ask": {"collection": name, "question": QUESTION},
+            f"collections/{name}/documents": {"documents": [{"id": "tea", "text": "Tea."}]},
+        }.items():
+            refusal = rig.http.post(f"/v1/{path}", json=body)
+            assert (refusal.status_code, refusal.headers["Retry-After"]) == (503, "30")
+            assert "disk is full" in refusal.text
+        assert rig.http.get(f"/v1/collections/{name}/documents/metformin").is_success
+        time.sleep(1)  # the draft meets the full disk too
+    assert rig.ended(question)["answer"]["text"] == RIGHT
+    assert rig.add(name, {"id": "tea", "text": "Tea."})["state"] == "done"
 
 
 @pytest.mark.parametrize("service", ["generate", "gateway"])

@@ -63,7 +63,8 @@ def test_a_document_that_goes_leaves_no_trace_in_any_store(stack, word):
     answer = stack.ask(name, QUESTION)
     assert ("2,000" in answer["text"]) == (word == "zqreplaced")
     assert "2,550" not in repr([answer, stack.search(name, QUESTION)])
-    assert [stack.ended(one["id"])["error"]["status"] for one in (first, hit)] == [410, 410]
+    for past in (stack.ended(one["id"])["answer"] for one in (first, hit)):
+        assert (past["text"], past["changed_sources"]) == (RIGHT, {"metformin": word[2:]})
     until(lambda: not stores_that_hold(stack, word), 30)
 
 

@@ -5,8 +5,11 @@ import json
 
 import httpx
 import pytest
+from sqlalchemy import update
 
 from corrag import routes
+from corrag.store.database import Database
+from corrag.store.schema import jobs
 from support.chat_server import Hang, Held
 from support.leaflet import QUESTION, RIGHT, leaflet
 from support.stack import until
@@ -69,6 +72,20 @@ def test_an_unreadable_message_is_parked_and_harms_no_worker(model_stack, model,
     assert stack.ended(job_id)["answer"]["text"] == RIGHT
     assert stack.http.post(f"/v1/parked/{job_id}/replay").status_code == 404
     assert stack.service("refine")["pid"] == pid
+
+
+def test_a_question_that_expires_behind_a_frozen_service_costs_no_model_call(
+    model_stack, model, name
+):
+    model.script(RIGHT)
+    records = Database(f"sqlite:///{model_stack.data_dir / 'corrag.db'}")
+    with model_stack.paused("retrieve"):
+        job_id = model_stack.submit(name, QUESTION, **UNCACHED)
+        with records.write() as connection:
+            connection.execute(update(jobs).filter_by(id=job_id).values(deadline=0))
+        assert model_stack.ended(job_id)["error"]["status"] == 504
+    assert model_stack.ask(name, QUESTION, **UNCACHED)["text"] == RIGHT
+    assert len(model.requests) == 1
 
 
 def test_each_worker_has_probes_and_shows_in_the_gauges(model_stack, name):

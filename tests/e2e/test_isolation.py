@@ -2,9 +2,11 @@
 
 Every route of the app needs a row in `ROWS`, under its name. A row says what kind of data the
 route reaches, and gives the query and body; `{name}` in these and in the path is one of
-`World.names`. Each outsider then sends it.
+`World.names`. Each outsider then sends it. A route that does several things has a row for each,
+named `route:thing`.
 """
 
+import itertools
 import json
 import re
 from dataclasses import dataclass, field
@@ -15,7 +17,8 @@ from fastapi.routing import iter_route_contexts
 from corrag.settings import Settings
 from corrag_gateway.app import create_app
 from corrag_gateway.guard import GUARDED
-from support.tenants import CANARIES, HIDDEN, QUESTION, RESTRICTED, World, done
+from support.stack import until
+from support.tenants import HIDDEN, QUESTION, RESTRICTED, World, canaries, done
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,20 @@ class Row:
     """The least that may call it."""
     shows: bool = True
     """Whether the owner gets a canary from it. False for a route that only changes things."""
+    job: str = "job_id"
+    """The name that stands for `{job_id}`."""
 
 
-ASK = {"collection": "{collection}", "question": QUESTION}
+def mcp(reaches, tool, **arguments):
+    call = {"name": tool, "arguments": arguments}
+    body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+    return {f"mcp:{tool}": Row(reaches, body=body)}
+
+
+MAIN = {"collection": "{collection}"}
+ASK, SEARCH = MAIN | {"question": QUESTION}, MAIN | {"query": "maximum dose, price"}
+VERIFY = {"answer": "It rains.", "evidence": ["It rains."]}
+CHAT = {"model": "{collection}", "messages": [{"role": "user", "content": QUESTION}]}
 DOCUMENT, USER = {"document_id": "{document_id}"}, {"user_id": "{user_id}"}
 FACT = {"slot": "allergy", "value": "latex"}
 REPLACEMENT = {"documents": [{"id": "{document_id}", "text": "Replaced."}]}
@@ -38,8 +52,21 @@ OPEN = {"healthz", "readyz", "home", "openapi", "swagger_ui_html", "swagger_ui_r
 """The routes that need no key."""
 ROWS = {
     "ask": Row("document", body=ASK),
-    "search": Row("document", body={"collection": "{collection}", "query": "maximum dose, price"}),
-    "verify": Row(None, body={"answer": "It rains.", "evidence": ["It rains."]}),
+    "search": Row("document", body=SEARCH),
+    "verify": Row(None, body=VERIFY),
+    "complete_chat": Row("document", body=CHAT),
+    "complete_chat:stream": Row("document", body=CHAT | {"stream": True}),
+    "list_models": Row(None),
+    "get_model": Row(None),
+    **mcp(None, "list_collections"),
+    **mcp(None, "verify", **VERIFY),
+    **mcp("document", "ask", **ASK),
+    **mcp("document", "search", **SEARCH),
+    **mcp("document", "look_up_table", **MAIN, question="What is the price of zanthorex?"),
+    **mcp("document", "read_table", **MAIN, **DOCUMENT, table_id="{table_id}"),
+    "relations": Row("document", body=MAIN | {"entity": "zanthorex"}),
+    "paths": Row("document", body=MAIN | {"entity": "zanthorex", "target": "Vexmoor"}),
+    "conflicts": Row("document", body=MAIN),
     "list_collections": Row(None),
     "get_collection": Row(None),
     "put_collection": Row(None, role="write"),
@@ -52,6 +79,9 @@ ROWS = {
     "download_table": Row("document", DOCUMENT),
     "get_job": Row("turn"),
     "follow_job": Row("turn"),
+    "cancel_job": Row("turn"),
+    "list_parked": Row("parked", role="admin"),
+    "replay_parked": Row("parked", role="admin", shows=False, job="parked_id"),
     "get_profile": Row("profile"),
     "export_user": Row("profile"),
     "erase_user": Row("profile", shows=False),
@@ -66,7 +96,8 @@ ROWS = {
     "list_keys": Row("key", role="admin"),
     "revoke_key": Row("key", role="admin", shows=False),
 }
-_ABSENT = dict.fromkeys(["document_id", "conversation_id", "job_id", "key_id", "fact_id"], "absent")
+_SECRET_IDS = ["document_id", "conversation_id", "job_id", "parked_id", "key_id", "fact_id"]
+_ABSENT = dict.fromkeys(_SECRET_IDS, "absent")
 
 
 @pytest.fixture(scope="module")
@@ -83,9 +114,10 @@ def world(stack):
     return World(stack)
 
 
-def send(api, route, names):
+def send(api, routes, name, names):
     """The reply, and all that the request itself said."""
-    row = ROWS[route.name]
+    row, route = ROWS[name], routes[name.partition(":")[0]]
+    names = names | {"job_id": names[row.job]}
     written = json.dumps([route.path_format, row.query, row.body])
     written = re.sub(r"\{(\w+)\}", lambda found: names[found[1]], written)
     path, query, body = json.loads(written)
@@ -93,34 +125,41 @@ def send(api, route, names):
     return api.request(method, path, params=query, json=body), written
 
 
-def canaries(response, kinds, sent=""):
-    """A reply may repeat what was asked."""
-    seen = f"{response.headers.raw} {response.text}".lower()
-    marks = (mark.lower() for kind in kinds for mark in CANARIES[kind])
-    return {mark for mark in marks if mark in seen and mark not in sent.lower()}
+def whole(response):
+    return f"{response.headers.raw} {response.text}"
 
 
-def test_every_route_has_a_row_or_is_meant_to_be_open(routes):
+def refused(response):
+    """MCP says so inside a 200."""
+    return response.is_error or '"isError":true' in response.text
+
+
+def test_every_route_and_mcp_tool_has_a_row_or_is_meant_to_be_open(routes, world):
     guarded = {name for name, route in routes.items() if route.path.startswith(GUARDED)}
-    assert guarded == set(ROWS)
+    assert guarded == {name.partition(":")[0] for name in ROWS}
     assert set(routes) - guarded == OPEN
+    listed = done(
+        world.owner.post("/mcp", json={"jsonrpc": "2.0", "id": 1, "method": "tools/list"})
+    )
+    assert {f"mcp:{tool['name']}" for tool in listed["result"]["tools"]} <= set(ROWS)
 
 
 @pytest.mark.parametrize("name", ROWS)
 def test_a_route_shows_and_changes_nothing_of_anothers(world, routes, name):
-    row, route = ROWS[name], routes[name]
+    row = ROWS[name]
     if row.reaches and row.shows:
-        own, sent = send(world.admin if row.role == "admin" else world.owner, route, world.names)
-        assert canaries(own, [row.reaches], sent), "the row does not reach the owner's data"
+        insider = world.admin if row.role == "admin" else world.owner
+        own, sent = send(insider, routes, name, world.names)
+        assert canaries(whole(own), [row.reaches], sent), f"no data of the owner: {own.text}"
     before = world.snapshot()
     for who, api in world.outsiders.items():
         if not row.shows and row.reaches not in HIDDEN[who]:
             continue  # it has the right to make this change
-        response, sent = send(api, route, world.names)
+        response, sent = send(api, routes, name, world.names)
         assert response.status_code < 500
-        assert not canaries(response, HIDDEN[who], sent), who
-        if response.is_error and row.reaches in HIDDEN[who] and response.status_code != 409:
-            missing, _ = send(api, route, world.names | _ABSENT)
+        assert not canaries(whole(response), HIDDEN[who], sent), who
+        if refused(response) and row.reaches in HIDDEN[who] and response.status_code != 409:
+            missing, _ = send(api, routes, name, world.names | _ABSENT)
             hidden = re.sub("|".join(world.names[one] for one in _ABSENT), "absent", response.text)
             assert hidden == missing.text, f"{who} can tell that it exists"
     assert world.snapshot() == before
@@ -130,7 +169,7 @@ def test_a_route_shows_and_changes_nothing_of_anothers(world, routes, name):
 def test_a_route_refuses_a_lesser_role(world, routes, name):
     lesser = {"write": "ask", "admin": "write"}[ROWS[name].role]
     api = world.admin.make(role=lesser, any_user=True, all_groups=True)
-    assert send(api, routes[name], world.names)[0].status_code == 403
+    assert send(api, routes, name, world.names)[0].status_code == 403
 
 
 @pytest.mark.parametrize(
@@ -156,6 +195,26 @@ def test_an_answer_is_the_same_as_if_the_restricted_document_were_not_there(worl
     assert seen("main") == seen("twin")
 
 
+def test_a_cached_answer_is_served_to_no_other_tenant_or_group(world):
+    insider, reworded = world.outsiders["key"], "What's the max daily dose of zanthorex for adults?"
+    until(lambda: world.ask(insider, QUESTION)["cache"] == "exact")
+    until(lambda: world.ask(insider, reworded)["cache"] != "miss")
+    for who, question in itertools.product(("tenant", "group"), (QUESTION, reworded)):
+        answer = world.ask(world.outsiders[who], question)
+        assert answer["cache"] == "miss"
+        assert not canaries(json.dumps(answer), HIDDEN[who], question)
+
+
+def test_a_cached_answer_holds_nothing_of_the_user_who_asked_first(world):
+    question = "What does zanthorex interact with?"
+    first = world.ask(world.owner, question)
+    until(lambda: world.ask(world.owner, question)["cache"] == "exact")
+    for who in ("user", "key"):
+        seen = json.dumps(world.ask(world.outsiders[who], question))
+        assert not canaries(seen, ["profile"])
+        assert not any(first[one] in seen for one in ("id", "conversation_id", "trace_id"))
+
+
 def test_counts_and_lists_leave_out_what_a_key_may_not_read(world):
     def counts(api):
         return {one["name"]: one["documents"] for one in done(api.get("/v1/collections"))}
@@ -179,7 +238,7 @@ def test_a_conversation_is_not_carried_on_by_an_outsider(world):
         user = {"user_id": "kim"} if who in ("tenant", "group") else {}
         body = {"collection": "main", "question": "And for children?", "conversation_id": "talk-7"}
         response = world.outsiders[who].post("/v1/ask", json=body | user)
-        assert not canaries(response.raise_for_status(), HIDDEN[who], "talk-7"), who
+        assert not canaries(response.raise_for_status().text, HIDDEN[who], "talk-7"), who
 
 
 def test_an_upload_is_its_keys_alone_and_a_users_question_is_that_users(world):

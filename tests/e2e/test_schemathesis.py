@@ -15,6 +15,7 @@ CONFIG = """
 [parameters]
 collection = "main"
 "body.collection" = "main"
+"body.model" = "main"
 """
 
 

@@ -57,6 +57,16 @@ def test_a_job_fails_at_its_deadline_even_in_a_queue(worker):
     assert sweep(worker, message).error["status"] == 504
 
 
+def test_an_unread_queue_keeps_no_message_of_a_job_that_has_ended(worker):
+    expired, waiting = accept(worker, timeout=-1), accept(worker)
+    for message in (expired, Message(), waiting, expired):
+        worker.bus.send(message, routes.PARSE)
+    sweep(worker, expired)
+    Leases(worker).trim_queues()
+    assert worker.bus.waiting_jobs(("ingest",)) == {waiting.job_id}
+    assert worker.bus.redis.llen("ingest") == 2
+
+
 def test_a_job_that_keeps_being_lost_fails_in_the_end(worker):
     message = accept(worker)
     for _ in range(20):

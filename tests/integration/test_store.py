@@ -8,14 +8,18 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import select
+from sqlalchemy import insert, select
 
 from corrag.documents import Document, Passage, Table
 from corrag.errors import InvalidInput, NotFound, Withdrawn
 from corrag.messages import Message
+from corrag.schemas import Answer
+from corrag.settings import Settings
 from corrag.store import jobs, schema
 from corrag.store.collections import Collections
 from corrag.store.library import Library
+from corrag.store.parking import Parking
+from corrag.store.schema.jobs import unfinished
 from corrag.store.uploads import Upload, Uploads
 from corrag_retrieve.analysis import Analyzer
 from corrag_retrieve.backlog import Backlog
@@ -218,7 +222,7 @@ def test_rival_uploads_deletes_and_answers_neither_deadlock_nor_leave_anything(r
         for revision_id in records.uploads.unparsed(job_id):
             records.uploads.store(revision_id, document("quince"))
             with contextlib.suppress(Withdrawn):
-                records.jobs.finish(records.job().job_id, "quince", [revision_id])
+                records.jobs.finish(records.job().job_id, answer_from(a="quince"), [revision_id])
         if number % 3 == 0:
             with contextlib.suppress(NotFound):
                 records.remove()
@@ -250,19 +254,39 @@ def test_a_file_is_abandoned_once_no_job_awaits_it(records):
     assert records.uploads.abandoned() == records.uploads.unparsed(first) != []
 
 
-def test_an_answer_goes_with_its_source_and_cannot_be_stored_after_it(records):
+def answer_from(**texts):
+    evidence = [{"document_id": name, "text": text, "score": 1} for name, text in texts.items()]
+    return Answer(status="answered", text="Yes.", evidence=evidence).model_dump_json()
+
+
+def test_an_answer_loses_the_text_of_a_source_that_goes_and_cannot_be_stored_after_it(records):
     source, other = records.add("quince"), records.add("plum", "b")
-    doomed, kept, late = (records.job().job_id for _ in range(3))
-    records.jobs.finish(doomed, "quince", [source, other])
-    records.jobs.finish(kept, "plum", [other])
+    marked, kept, late = (records.job().job_id for _ in range(3))
+    records.jobs.finish(marked, answer_from(a="quince", b="plum"), [source, other])
+    records.jobs.finish(kept, answer_from(b="plum"), [other])
     records.remove()
     with pytest.raises(Withdrawn):
-        records.jobs.finish(late, "quince", [source])
+        records.jobs.finish(late, answer_from(a="quince"), [source])
     records.settle()
     assert "quinc" not in records.everything()
-    assert records.jobs.get("t", doomed).error["status"] == 410
-    assert records.jobs.get("t", kept).result == "plum"
+    answer = Answer.model_validate_json(records.jobs.get("t", marked).result)
+    assert (answer.text, answer.changed_sources) == ("Yes.", {"a": "deleted"})
+    assert records.jobs.get("t", kept).result == answer_from(b="plum")
     assert records.jobs.get("t", late).state == "running"
+
+
+def test_a_parked_upload_keeps_its_file_and_a_parked_revision_is_left_alone(records):
+    unread = records.accept("text")
+    records.jobs.fail(unread, InvalidInput("parked").problem(), parked=1)
+    assert records.uploads.abandoned() == []
+    [revision_id] = records.parse(job_id := records.accept("hemlock", "b"))
+    with records.database.write() as connection:
+        connection.execute(insert(unfinished).values(revision_id=revision_id, tries=3, parked=True))
+    records.jobs.fail(job_id, InvalidInput("parked").problem(), parked=1)
+    assert (records.backlog.pending(), records.indexer.step()) == (False, False)
+    Parking(records.database).replay(records.jobs.get("t", job_id), Settings())
+    records.settle()
+    assert records.state(job_id) == "ready"
 
 
 def test_old_jobs_take_the_ids_of_deleted_documents_with_them(records):

@@ -1,7 +1,13 @@
 """One user's data, marked with canaries, and the keys that must not see it."""
 
+import time
 import uuid
 
+from sqlalchemy import select, update
+
+from corrag.errors import Unavailable
+from corrag.store.database import Database
+from corrag.store.schema import jobs, revisions
 from support.gateway import Api
 from support.leaflet import leaflet
 
@@ -10,26 +16,40 @@ CANARIES = {
     "turn": ["Brontwick", "talk-7", "7,391"],
     "profile": ["plovacillin"],
     "key": ["kims-laptop"],
+    "parked": ["Okkervil"],
 }
 """By the kind of data that holds them."""
 HIDDEN = {
-    "tenant": {"document", "turn", "profile", "key"},
-    "collection": {"document", "turn", "key"},
-    "group": {"document", "turn", "key"},
-    "user": {"turn", "profile", "key"},
-    "key": {"turn", "profile", "key"},
+    "tenant": {"document", "turn", "profile", "key", "parked"},
+    "collection": {"document", "turn", "key", "parked"},
+    "group": {"document", "turn", "key", "parked"},
+    "user": {"turn", "profile", "key", "parked"},
+    "key": {"turn", "profile", "key", "parked"},
 }
 """What each outsider may not see. Each differs from the owner in that one respect."""
 
 QUESTION = "What is the maximum daily dose of zanthorex for adults?"
+_TRIPLES = "\n\n## Links\n\n| subject | relation | object |\n|---|---|---|\n"
+PUBLIC = leaflet(
+    more=f"\n\n## Packs\n\n| Form | Count |\n|---|---|\n| tablet | 60 |\n| sachet | 14 |{_TRIPLES}"
+    "| metformin | made by | Acme |"
+)
 RESTRICTED = {
     "id": "hr-pay",
     "title": "Zanthorex",
     "text": "# Zanthorex\n\n## Dosage for adults\n\nThe maximum dose of zanthorex is 7,391 mg a "
     "day. Zanthorex interacts with quillomab.\n\n## Vexmoor prices\n\n"
-    "| Product | Price |\n|---|---|\n| zanthorex | 48213 |\n| quillomab | 917 |",
+    "| Product | Price |\n|---|---|\n| zanthorex | 48213 |\n| quillomab | 917 |"
+    f"{_TRIPLES}| zanthorex | competitor | quillomab |\n| quillomab | made by | Vexmoor |\n"
+    "| Vexmoor | employees | 48213 |\n| Vexmoor | employees | 917 |",
     "metadata": {"Access Groups": "HR; legal", "supersedes": "metformin"},
 }
+
+
+def canaries(text, kinds, sent=""):
+    """Those of these kinds in a text, which may repeat what was sent."""
+    marks = (mark.lower() for kind in kinds for mark in CANARIES[kind])
+    return {mark for mark in marks if mark in text.lower() and mark not in sent.lower()}
 
 
 def done(response):
@@ -51,15 +71,16 @@ class World:
             "user": self.admin.make(role="write", user_id="lee", groups=["hr"]),
             "key": self.admin.make(role="write", groups=["hr"]),
         }
-        _fill(self.outsiders["tenant"], "main", leaflet())
-        _fill(self.admin, "twin", leaflet())  # `main`, had the restricted document never been added
-        self.upload_id = _fill(self.owner, "main", leaflet(), RESTRICTED)["id"]
+        _fill(self.outsiders["tenant"], "main", PUBLIC)
+        _fill(self.admin, "twin", PUBLIC)  # `main`, had the restricted document never been added
+        self.upload_id = _fill(self.owner, "main", PUBLIC, RESTRICTED)["id"]
         fact = {"slot": "allergy", "value": "plovacillin"}
         profile = done(self.owner.post("/v1/collections/main/users/kim/profile/facts", json=fact))
         self.answer = self.ask(self.owner, QUESTION, conversation_id="talk-7")
         assert "7,391" in self.answer["text"]
         self.ask(self.owner, "Who is Brontwick?", conversation_id="talk-7")
         document = done(self.owner.get("/v1/collections/main/documents/hr-pay"))
+        self._records = Database(f"sqlite:///{stack.data_dir / 'corrag.db'}")
         self.names = {
             "collection": "main",
             "document_id": "hr-pay",
@@ -69,6 +90,7 @@ class World:
             "conversation_id": "talk-7",
             "job_id": self.answer["id"],
             "key_id": self.owner.id,
+            "parked_id": self._park(self.ask(self.owner, QUESTION)["id"]),
         }
 
     @staticmethod
@@ -80,7 +102,21 @@ class World:
         """All that an outsider's request must leave as it is."""
         inside = ("documents/hr-pay", "users/kim/profile", "conversations/talk-7")
         paths = [f"collections/main/{one}" for one in inside] + [f"jobs/{self.answer['id']}", "me"]
+        paths.append(f"jobs/{self.names['parked_id']}")
         return [done(self.owner.get(f"/v1/{path}")) for path in paths]
+
+    def table_handle(self):
+        """What the agent's tools call the restricted document's first table."""
+        query = select(revisions.c.id).filter_by(document_id="hr-pay")
+        with self._records.read() as connection:
+            return f"t{max(connection.scalars(query))}"
+
+    def _park(self, job_id):
+        error = Unavailable("Okkervil kept stopping the indexer.").problem().model_dump()
+        parked = {"state": "failed", "parked": time.time(), "error": error, "result": None}
+        with self._records.write() as connection:
+            connection.execute(update(jobs).filter_by(id=job_id).values(parked))
+        return job_id
 
 
 def _fill(api, collection, *documents):

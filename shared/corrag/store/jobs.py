@@ -102,13 +102,6 @@ def link(connection: Connection, job_id: str, revision_ids: Collection[int]) -> 
         connection.execute(insert(job_revisions), rows)
 
 
-def withdraw_answers(connection: Connection, revision_ids: Collection[int]) -> None:
-    """A stored answer quotes its evidence, so it goes when one of its sources does."""
-    drawn = select(job_revisions.c.job_id).where(job_revisions.c.revision_id.in_(revision_ids))
-    gone = {"state": "failed", "result": None, "error": Withdrawn().problem().model_dump()}
-    connection.execute(update(jobs).where(jobs.c.id.in_(drawn), jobs.c.kind == "ask").values(gone))
-
-
 class Jobs:
     def __init__(self, database: Database) -> None:
         self._database = database

@@ -5,17 +5,17 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import select
 
-from corrag.errors import Withdrawn
 from corrag.store.database import Database
 from corrag.store.jobs import Jobs
 from corrag.store.schema import jobs
-from support.stack import until
 
 ONCE = {"Idempotency-Key": "order-17"}
 
 
-def ask(api, text="Why?", headers=ONCE, path="/v1/ask?wait=false"):
-    return api.post(path, json={"collection": "a", "question": text}, headers=headers)
+def ask(api, text="Why?", headers=ONCE):
+    return api.post(
+        "/v1/ask?wait=false", json={"collection": "a", "question": text}, headers=headers
+    )
 
 
 def upload(api, text="Why?", headers=ONCE):
@@ -58,12 +58,3 @@ def test_resends_at_once_to_two_gateways_start_one_job(admin, second, records, s
 def test_a_refused_request_does_not_use_up_its_key(admin):
     assert admin.post("/v1/ask", json={"collection": "c", "question": "?"}, headers=ONCE).is_error
     assert ask(admin).status_code == 202
-
-
-def test_a_withdrawn_answer_is_made_again(admin, records):
-    Jobs(records).fail(ask(admin).json()["id"], Withdrawn().problem())
-    with ThreadPoolExecutor() as pool:
-        waiting = pool.submit(ask, admin, path="/v1/ask")
-        (again,) = until(lambda: jobs_of(records, admin)[1:])
-        Jobs(records).finish(again, '{"text": "Because."}')
-        assert waiting.result().json() == ask(admin, path="/v1/ask").json() == {"text": "Because."}
