@@ -19,6 +19,7 @@ from corrag_gateway.admission import admit
 from corrag_gateway.backend import Backend, LostSight, Services
 from corrag_gateway.choices import resume_clarified
 from corrag_gateway.jobs import accepted
+from corrag_gateway.quality.tuning import enrol, tuned
 from corrag_gateway.resends import IdempotencyKey, Note, Receipt, no_note
 
 router = APIRouter(tags=["questions"])
@@ -95,6 +96,8 @@ def submit_question(
         choice=request.choice,
         history=request.history,
     )
+    may_weaken = caller.grant.has_role("admin")
+    message.policy = tuned(backend.database, message, request.options, may_weaken)
     if request.conversation_id:
         last = backend.jobs.latest(caller.tenant, message.owner, request.conversation_id)
         message = resume_clarified(message, last)
@@ -104,6 +107,7 @@ def submit_question(
     with backend.database.write() as connection:
         message = jobs.create(connection, caller.tenant, "ask", message, timeout, **whose)
         note(connection, message.job_id)
+        enrol(connection, message)
         admit(backend, connection, message.job_id)
     backend.dispatch(message, routes.RECALL)
     return message.job_id

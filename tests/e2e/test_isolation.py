@@ -18,7 +18,16 @@ from corrag.settings import Settings
 from corrag_gateway.app import create_app
 from corrag_gateway.guard import GUARDED
 from support.stack import until
-from support.tenants import HIDDEN, QUESTION, RESTRICTED, World, canaries, done
+from support.tenants import (
+    CALIBRATION,
+    EXPERIMENT,
+    HIDDEN,
+    QUESTION,
+    RESTRICTED,
+    World,
+    canaries,
+    done,
+)
 
 
 @dataclass(frozen=True)
@@ -31,8 +40,12 @@ class Row:
     """The least that may call it."""
     shows: bool = True
     """Whether the owner gets a canary from it. False for a route that only changes things."""
-    job: str = "job_id"
-    """The name that stands for `{job_id}`."""
+    using: dict = field(default_factory=dict)
+    """Placeholders that stand for another of the names than their own."""
+
+
+def tuning(**fields):
+    return Row("tuning", role="admin", using={"collection": "tuned"}, **fields)
 
 
 def mcp(reaches, tool, **arguments):
@@ -46,6 +59,7 @@ ASK, SEARCH = MAIN | {"question": QUESTION}, MAIN | {"query": "maximum dose, pri
 VERIFY = {"answer": "It rains.", "evidence": ["It rains."]}
 CHAT = {"model": "{collection}", "messages": [{"role": "user", "content": QUESTION}]}
 DOCUMENT, USER = {"document_id": "{document_id}"}, {"user_id": "{user_id}"}
+REVIEW = {"accuracy": 5, "safety": 5, "completeness": 5}
 FACT = {"slot": "allergy", "value": "latex"}
 REPLACEMENT = {"documents": [{"id": "{document_id}", "text": "Replaced."}]}
 OPEN = {"healthz", "readyz", "home", "openapi", "swagger_ui_html", "swagger_ui_redirect"}
@@ -81,7 +95,18 @@ ROWS = {
     "follow_job": Row("turn"),
     "cancel_job": Row("turn"),
     "list_parked": Row("parked", role="admin"),
-    "replay_parked": Row("parked", role="admin", shows=False, job="parked_id"),
+    "replay_parked": Row("parked", role="admin", shows=False, using={"job_id": "parked_id"}),
+    "rate_answer": Row("turn", body={"rating": 5}, shows=False),
+    "review_queue": Row("turn", role="admin"),
+    "list_ratings": Row("turn", role="admin"),
+    "review_answer": Row("turn", body=REVIEW, role="admin", shows=False),
+    "get_calibration": tuning(),
+    "apply_calibration": tuning(body=CALIBRATION, shows=False),
+    "undo_calibration": tuning(shows=False),
+    "start_experiment": tuning(body=EXPERIMENT, shows=False),
+    "list_experiments": tuning(),
+    "stop_experiment": tuning(shows=False),
+    "report_experiment": tuning(),
     "get_profile": Row("profile"),
     "export_user": Row("profile"),
     "erase_user": Row("profile", shows=False),
@@ -96,8 +121,8 @@ ROWS = {
     "list_keys": Row("key", role="admin"),
     "revoke_key": Row("key", role="admin", shows=False),
 }
-_SECRET_IDS = ["document_id", "conversation_id", "job_id", "parked_id", "key_id", "fact_id"]
-_ABSENT = dict.fromkeys(_SECRET_IDS, "absent")
+_SECRET_IDS = "document_id conversation_id job_id answer_id parked_id key_id fact_id name"
+_ABSENT = dict.fromkeys(_SECRET_IDS.split(), "absent")
 
 
 @pytest.fixture(scope="module")
@@ -117,7 +142,7 @@ def world(stack):
 def send(api, routes, name, names):
     """The reply, and all that the request itself said."""
     row, route = ROWS[name], routes[name.partition(":")[0]]
-    names = names | {"job_id": names[row.job]}
+    names = names | {placeholder: names[other] for placeholder, other in row.using.items()}
     written = json.dumps([route.path_format, row.query, row.body])
     written = re.sub(r"\{(\w+)\}", lambda found: names[found[1]], written)
     path, query, body = json.loads(written)
@@ -188,7 +213,7 @@ def test_an_answer_is_the_same_as_if_the_restricted_document_were_not_there(worl
         answer = world.ask(api, question, collection)
         hits = done(api.post("/v1/search", json={"collection": collection, "query": question}))
         rounds = [(one["query"], one["score"], one["document_ids"]) for one in answer["rounds"]]
-        unique = dict.fromkeys(["id", "conversation_id", "trace_id"])
+        unique = dict.fromkeys(["id", "conversation_id", "trace_id", "seconds"])
         return answer | unique | {"rounds": rounds}, hits
 
     world.ask(world.outsiders["key"], question)
@@ -219,8 +244,8 @@ def test_counts_and_lists_leave_out_what_a_key_may_not_read(world):
     def counts(api):
         return {one["name"]: one["documents"] for one in done(api.get("/v1/collections"))}
 
-    assert counts(world.owner) == {"main": 2, "twin": 1}
-    assert counts(world.outsiders["group"]) == {"main": 1, "twin": 1}
+    assert counts(world.owner) == {"main": 2, "twin": 1, "tuned": 0}
+    assert counts(world.outsiders["group"]) == {"main": 1, "twin": 1, "tuned": 0}
     assert counts(world.outsiders["collection"]) == {"twin": 1}
     page = done(world.outsiders["group"].get("/v1/collections/main/documents?limit=1"))
     assert [one["id"] for one in page] == ["metformin"]

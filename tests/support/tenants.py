@@ -17,18 +17,21 @@ CANARIES = {
     "profile": ["plovacillin"],
     "key": ["kims-laptop"],
     "parked": ["Okkervil"],
+    "tuning": ["trial-zebu", "0.8317"],
 }
 """By the kind of data that holds them."""
 HIDDEN = {
-    "tenant": {"document", "turn", "profile", "key", "parked"},
-    "collection": {"document", "turn", "key", "parked"},
+    "tenant": {"document", "turn", "profile", "key", "parked", "tuning"},
+    "collection": {"document", "turn", "key", "parked", "tuning"},
     "group": {"document", "turn", "key", "parked"},
-    "user": {"turn", "profile", "key", "parked"},
-    "key": {"turn", "profile", "key", "parked"},
+    "user": {"turn", "profile", "key", "parked", "tuning"},
+    "key": {"turn", "profile", "key", "parked", "tuning"},
 }
 """What each outsider may not see. Each differs from the owner in that one respect."""
 
 QUESTION = "What is the maximum daily dose of zanthorex for adults?"
+CALIBRATION = {"threshold": 0.5, "score_weights": [1, 1, 1]}
+EXPERIMENT = {"name": "x", "arms": [{"name": "a"}, {"name": "b"}]}
 _TRIPLES = "\n\n## Links\n\n| subject | relation | object |\n|---|---|---|\n"
 PUBLIC = leaflet(
     more=f"\n\n## Packs\n\n| Form | Count |\n|---|---|\n| tablet | 60 |\n| sachet | 14 |{_TRIPLES}"
@@ -80,6 +83,9 @@ class World:
         assert "7,391" in self.answer["text"]
         self.ask(self.owner, "Who is Brontwick?", conversation_id="talk-7")
         document = done(self.owner.get("/v1/collections/main/documents/hr-pay"))
+        rating = {"rating": 1, "comment": "Brontwick disagrees."}
+        done(self.owner.put(f"/v1/answers/{self.answer['id']}/feedback", json=rating))
+        self._tune()
         self._records = Database(f"sqlite:///{stack.data_dir / 'corrag.db'}")
         self.names = {
             "collection": "main",
@@ -89,6 +95,9 @@ class World:
             "fact_id": profile["facts"][0]["id"],
             "conversation_id": "talk-7",
             "job_id": self.answer["id"],
+            "answer_id": self.answer["id"],
+            "tuned": "tuned",
+            "name": "trial-zebu",
             "key_id": self.owner.id,
             "parked_id": self._park(self.ask(self.owner, QUESTION)["id"]),
         }
@@ -103,13 +112,25 @@ class World:
         inside = ("documents/hr-pay", "users/kim/profile", "conversations/talk-7")
         paths = [f"collections/main/{one}" for one in inside] + [f"jobs/{self.answer['id']}", "me"]
         paths.append(f"jobs/{self.names['parked_id']}")
-        return [done(self.owner.get(f"/v1/{path}")) for path in paths]
+        overseen = ("main/ratings", "tuned/calibration", "tuned/experiments")
+        return [
+            *(done(self.owner.get(f"/v1/{path}")) for path in paths),
+            *(done(self.admin.get(f"/v1/collections/{path}")) for path in overseen),
+        ]
 
     def table_handle(self):
         """What the agent's tools call the restricted document's first table."""
         query = select(revisions.c.id).filter_by(document_id="hr-pay")
         with self._records.read() as connection:
             return f"t{max(connection.scalars(query))}"
+
+    def _tune(self):
+        for api in (self.admin, self.outsiders["tenant"]):
+            done(api.put("/v1/collections/tuned"))
+        calibration = CALIBRATION | {"threshold": 0.8317}
+        done(self.admin.put("/v1/collections/tuned/calibration", json=calibration))
+        plan = EXPERIMENT | {"name": "trial-zebu"}
+        done(self.admin.post("/v1/collections/tuned/experiments", json=plan))
 
     def _park(self, job_id):
         error = Unavailable("Okkervil kept stopping the indexer.").problem().model_dump()
