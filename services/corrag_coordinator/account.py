@@ -1,6 +1,7 @@
 """What an answer tells of its making: its mode and why, its steps, and a reflection on it."""
 
 from corrag.messages import Review, Round
+from corrag.messages.hops import Hop
 from corrag.messages.reasoning import Action, Failure, Reason
 from corrag.messages.tools import Observation
 from corrag.schemas import Answer
@@ -65,8 +66,11 @@ def _mode(turn: Round, answer: Answer) -> Mode:
         return "llm_only"
     if routing.failure or turn.ask.policy.mode == "direct":
         return answer.mode
-    worked = turn.loop or turn.hops or routing.reason in ("forced", "several_parts")
-    return "agent" if worked else answer.mode
+    return "agent" if turn.loop or turn.hops or routing.survey or _split(turn) else answer.mode
+
+
+def _split(turn: Round) -> bool:
+    return turn.routing.agent and turn.routing.reason in ("forced", "several_parts")
 
 
 def _why(turn: Round, mode: Mode) -> str:
@@ -85,26 +89,37 @@ def _why(turn: Round, mode: Mode) -> str:
 def _steps(turn: Round) -> list[Step]:
     if turn.reasoning:
         return [_step(one, one.observation) for one in turn.reasoning.actions if one.observation]
-    found = [(hop.query, hop.document_id) for hop in turn.hops]
-    if not found and turn.routing.agent and turn.routing.reason in ("forced", "several_parts"):
+    if turn.routing.survey:
+        return [Step(tool="query_knowledge_graph", observation=_observed(turn.graph))]
+    hops = turn.hops
+    if not hops and _split(turn):
         best = {one.part: one.document_id for one in reversed(turn.usable)}
-        found = [(part, best.get(at)) for at, part in enumerate(turn.parts)]
+        hops = [Hop(query=part, document_id=best.get(at)) for at, part in enumerate(turn.parts)]
     return [
-        Step(number=number, tool="search", arguments={"query": query}, observation=document or "")
-        for number, (query, document) in enumerate(found, 1)
+        Step(
+            number=number,
+            tool="search",
+            arguments={"query": hop.query, **({"entity": hop.entity} if hop.entity else {})},
+            observation=hop.document_id or "",
+        )
+        for number, hop in enumerate(hops, 1)
     ]
 
 
 def _step(action: Action, seen: Observation) -> Step:
-    texts = [*(one.text for one in seen.findings), *(one.text for one in seen.evidence), seen.note]
     return Step(
         number=action.step,
         thought=action.thought,
         tool=action.call.tool,
         arguments=action.call.arguments,
-        observation=without_instructions("\n".join(texts)).strip()[:_LONGEST_OBSERVATION],
+        observation=_observed(seen),
         error=seen.error,
     )
+
+
+def _observed(seen: Observation) -> str:
+    texts = [*(one.text for one in seen.findings), *(one.text for one in seen.evidence), seen.note]
+    return without_instructions("\n".join(texts)).strip()[:_LONGEST_OBSERVATION]
 
 
 def _reflection(turn: Round, answer: Answer, review: Review | None) -> Reflection:

@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from corrag.messages import Review, Round
-from corrag.schemas import Answer, Cell, Status, Table, Usage
+from corrag.messages import Review, Round, Statement
+from corrag.schemas import Answer, Cell, Citation, Status, Table, Usage
+from corrag.schemas.answers import AnswerSentence
 from corrag.text import phrases
 from corrag.text.instructions import without_instructions
 from corrag.text.language import language_of
@@ -51,8 +52,7 @@ def _delivered(turn: Round, decision: Finish) -> Answer:
     notices = [phrases.DRAFTS_FAILED.to(question)] * decision.quoted_instead
     if decision.quoted_instead or turn.model_failed:
         notices.append(phrases.QUOTED_INSTEAD.to(question))
-    cited = (citation for one in review.accepted for citation in one.citations)
-    citations = {(one.document_id, one.quote): one for one in cited}
+    citations, sentences = _cited(review.accepted)
     cells = _distinct(cell for one in review.accepted for cell in one.cells)
     return Answer(
         text=text,
@@ -62,12 +62,27 @@ def _delivered(turn: Round, decision: Finish) -> Answer:
         reason=" ".join(reasons) or None,
         notices=notices,
         facts_used=review.facts,
-        citations=sorted(citations.values(), key=lambda one: -one.score),
+        citations=citations,
+        sentences=sentences,
         cells=cells,
         calculations=_distinct(item for one in review.accepted for item in one.calculations),
         tables=_tables_of(turn, cells),
         graph_facts=_distinct(item for one in turn.observations for item in one.graph_facts),
     )
+
+
+def _cited(statements: list[Statement]) -> tuple[list[Citation], list[AnswerSentence]]:
+    """The citations, best first, and each sentence with the positions of its own."""
+    cited = {(item.document_id, item.quote): item for one in statements for item in one.citations}
+    order = sorted(cited, key=lambda key: -cited[key].score)
+    sentences = [
+        AnswerSentence(
+            text=one.text,
+            citations=sorted({order.index((at.document_id, at.quote)) for at in one.citations}),
+        )
+        for one in statements
+    ]
+    return [cited[key] for key in order], sentences
 
 
 def _distinct(items: Iterable[B]) -> list[B]:

@@ -44,8 +44,8 @@ def next_move(
 ) -> Act | Rethink | HandBack | Finish | GiveUp:
     if turn.fault or turn.model_failed:
         return _own_best(turn) or HandBack("fault")
-    if loop.tools_refused:
-        return _own_best(turn) or HandBack("no_tools")
+    if loop.tools_refused:  # after a step, it is more likely the prompt's length that was refused
+        return _own_best(turn) or HandBack("fault" if loop.steps else "no_tools")
     if loop.pending:
         return Act()
     if turn.review is None:  # it went on calling tools when told to answer

@@ -100,6 +100,8 @@ class Coordinator:
         return _chain(turn, *[routes.GATHER] * turn.ask.policy.retrieval, routes.DRAFT)
 
     def _deliver(self, turn: Round, answer: Answer) -> Send | None:
+        for step in [] if turn.reasoning else answer.steps:  # retrieval took them in one task
+            self._worker.bus.emit(turn.job_id, "step", step=step.number, tools=[step.tool])
         if not self._worker.answer(turn.job_id, turn.ask, answer, turn.revision_ids):
             return None
         _ROUNDS.observe(len(answer.rounds))

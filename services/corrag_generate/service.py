@@ -8,7 +8,7 @@ from corrag.messages import Round
 from corrag.text import phrases
 from corrag.text.sentences import sentence_spans
 from corrag.worker import Send, Worker
-from corrag_generate import thinking
+from corrag_generate import thinking, triples
 from corrag_generate.llm import LanguageModel, ModelFailure, Parameters, Reply, ToolsRefused
 from corrag_generate.prompts import Chat, answer_prompt, judge_prompt
 from corrag_generate.quoting import choose_quotes
@@ -89,3 +89,4 @@ def wire(worker: Worker) -> None:
     worker.handle(routes.DRAFT, writer.draft)
     worker.handle(routes.THINK, writer.think)
     worker.handle(routes.JUDGE, writer.judge)
+    triples.wire(worker)

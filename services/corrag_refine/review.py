@@ -109,8 +109,7 @@ def _scored(
 ) -> Review:
     kept = len(backed) / (len(backed) + len(rejected))
     statements, disputed = complete(turn, backed)
-    # Half from the verdicts and half from their strength, so a sound paraphrase loses little.
-    score = (kept + parts.support) / 2 * parts.relevance * parts.evidence
+    score = parts.weighted(turn.ask.policy.score_weights, kept)
     return Review(
         score=score,
         rest=min(score / kept, 1),

@@ -1,7 +1,6 @@
 """The language model's client, against a real socket."""
 
 import json
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
@@ -13,7 +12,7 @@ from corrag.settings import Settings
 from corrag.store.database import Database
 from corrag_generate.llm import LanguageModel, ModelFailure, Reply
 from support import chat_server as says
-from support.stack import free_port
+from support.stack import free_port, until
 
 CHAT = [{"role": "user", "content": "Hello?"}]
 FINE = Reply("Fine.", cut_short=False)
@@ -149,11 +148,14 @@ def test_a_bad_request_that_merely_names_a_parameter_changes_no_later_call(clien
 
 
 def test_two_hundred_calls_wait_on_a_slow_model_together(client, server):
-    together, model = threading.Barrier(200), client(server.url, llm_timeout=120)
-    server.script(lambda _: str(together.wait(100)))
+    server.script(slow := says.Held("Fine."))
+    model = client(server.url, llm_timeout=120)
     with ThreadPoolExecutor(200) as pool:
-        replies = list(pool.map(lambda _: complete(model, 200)[0].text, range(200)))
-    assert len(set(replies)) == len(server.requests) == 200
+        calls = [pool.submit(complete, model, 120) for _ in range(200)]
+        until(lambda: len(server.requests) == 200 or any(one.done() for one in calls))
+        waiting = len(server.requests)
+        slow.release.set()
+    assert ([one.result()[0] for one in calls], waiting) == ([FINE] * 200, 200)
 
 
 def test_a_model_that_keeps_hanging_is_left_alone_for_a_while(client, server):

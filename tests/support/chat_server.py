@@ -76,6 +76,13 @@ class Held:
     release: threading.Event = field(default_factory=threading.Event)
 
 
+class Calls:
+    """Calls to tools, each a name and its arguments: a dict, or the text to send as it is."""
+
+    def __init__(self, *calls, thought=""):
+        self.calls, self.thought = calls, thought
+
+
 @dataclass(frozen=True)
 class Raw:
     """HTTP 200 with this body, whatever the protocol says."""
@@ -183,6 +190,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self._stream(body, _words(text), finish=None)
             case Length(text):
                 self._stream(body, _words(text), finish="length")
+            case Calls():
+                self._stream(body, _words(reply.thought) + _pieces(reply), finish="tool_calls")
             case Reasoning():
                 self._stream(body, _thought(reply) + _words(reply.text))
             case Refuse(_, text) | str(text):
@@ -214,6 +223,18 @@ class _Handler(BaseHTTPRequestHandler):
 
 def _words(text):
     return [{"content": word} for word in re.findall(r"\s*\S+", text)]
+
+
+def _pieces(reply):
+    deltas = []
+    for index, (name, arguments) in enumerate(reply.calls):
+        written = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        pieces = [
+            {"id": f"id{index}", "function": {"name": name, "arguments": written[:5]}},
+            {"function": {"arguments": written[5:]}},
+        ]
+        deltas += [{"tool_calls": [{"index": index} | piece]} for piece in pieces]
+    return deltas
 
 
 def _thought(reply):
