@@ -16,10 +16,11 @@ _REPLACED_BY = re.compile(r"(?i) (?:to|with|for|over to) |,? (?:it'?s|its|it is|
 _CORRECTED = re.compile(r"(?i),? ?[-—–]? ?(?:(?:sorry|no|oops|wait),? )+(?:i meant?,? )?|,? i meant?,? |,? 아니,? ")
 _SWAPPING = re.compile(r"(?i)\b(?:switch|chang|replac|swapp|mov|went)|바[꿨꾸뀌꿔]|변경")
 _NEW_AMOUNT = re.compile(
-    r"(?i)[^…?]{0,50}?(?:\b(?:now|actually|i meant?|make that|(?:increased|raised|upped|doubled|lowered|"
+    r"(?i)(?:\b(?:now|actually|i meant?|make that|(?:increased|raised|upped|doubled|lowered|"
     r"reduced|decreased|changed|cut|bumped|went)(?: \w+){0,3} to)\b,?(?: (?:i|s?he|it|its|am|is|on|take|takes|taking|at)|'\w+)*"
     r"|지금은|이제는?|현재는|아니,?|부터는?|다가|는데(?=.*(?:늘|줄|올|바)[렸였꿨])) "
 )
+_ONLY_ASKED = re.compile(r"(?i)\b(?:can|should|if|wants?|will)\b[^.,]*\d|\d[^.,]*(?:도 (?:되|돼|될|괜)|려고|[으리이]면)")
 
 
 def contrasted(sentence: Sentence, lists: list[list[Thing]], read: list[list[Read]]) -> Iterator[Read]:
@@ -59,11 +60,12 @@ def revised(pack: Pack, sentence: Sentence, thing: Thing, reading: Reading) -> t
     """The thing with the amount that a later clause gives it: "…, but now it is 20"."""
     details = any_of(pack.slots[thing.slot].details)
     rest = sentence.aftermath(thing.end)
-    lead = _NEW_AMOUNT.match(rest)
-    if reading.stance is Stance.UNSTATED or not lead or not (new := details.match(rest, lead.end())):
+    leads = _NEW_AMOUNT.finditer(rest.partition("?")[0], 0, 70)
+    new = next(filter(None, (details.match(rest, lead.end()) for lead in leads)), None)
+    if reading.stance is Stance.UNSTATED or not new or _ONLY_ASKED.search(rest):
         return thing, reading
-    amounts = [new[0]]
+    start, amounts = new.start(), [new[0]]
     while new := details.match(rest, new.end() + 1):
         amounts.append(new[0])
-    end = min(len(sentence.text), thing.end + lead.end() + len(" ".join(amounts)))
+    end = min(len(sentence.text), thing.end + start + len(" ".join(amounts)))
     return replace(thing, details=amounts), replace(reading, stance=Stance.HOLDS, end=end)

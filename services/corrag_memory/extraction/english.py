@@ -18,6 +18,10 @@ def _pattern(pattern: str) -> re.Pattern[str]:
 
 _NOT = r"not|never|no longer|no more|no|neither|nor|(?:do|does|did|have|has|is|am|are|was|ai)n'?t"
 _STOP = r"stopped|quit|discontinued|gave up|given up|finished|ceased|used to(?: be)?|done"
+_WHEN = (
+    r"today|yesterday|tonight|(?:this|last|every|all) (?:morning|night|day|week|month|year)|at night|"
+    r"at the moment|since \w+|(?:for )?(?:\d+|a|two|three|a few) (?:day|week|month|year)s?(?: ago)?|for years"
+)
 _HELPER = _pattern(
     rf"(?:(?<![\w'])(?:{_NOT}|{_STOP}|(?:have|has|had|need|needs|continue|continues|seem|seems|"
     r"tend|tends|happen|started|began|forgot|forget) to|(?:can'?t|cannot) stop|found out|"
@@ -25,6 +29,7 @@ _HELPER = _pattern(
     r"feel|feels|felt|feeling|keep|keeps|kept|started|began|begun|become|became|also|still|just|now|"
     r"already|always|often|sometimes|ever|even|both|back|again|too|then|since|all|turned|myself|"
     r"(?!nearly|hardly|barely|rarely|possibly|probably|likely|potentially|supposedly)[a-z]{3,}ly|"
+    rf"{_WHEN}|here|any|hav|hv|haev|kinda|kind of|sort of|pretty much|ended up|went|"
     r"an?|aged?|in fact|right now|no way|who|that|i mean)|'(?:m|ve|s|re)|\()[ ]?$"
 )
 _ROLE = _pattern(r"(?:(?<=m )|(?<=is )|(?<='s ))an? (?:[\w-]+ ){1,3}$")
@@ -40,7 +45,7 @@ _UNSTATING = _pattern(rf"(?<![\w'])(?:{_SUPPOSED}|{_INVERTED})(?: that)? $")
 _PRESUPPOSING = _pattern(r"\b(?:why (?:do|does|am|is|have|has)|i mean|(?:thing|problem|issue) is) $")
 _DONE_TO = _pattern(
     r"\b(?:puts?|ha[sd]|started|got|switched|moved|changed|keeps?|kept|makes|making|made|gives|"
-    r"giving|gave|given|left|leaves|diagnosed|took|taken|prescribed|causing|causes) $"
+    r"giving|gave|given|left|leaves|\w+ed|took|taken|causing|causes) $"
 )
 _QUESTION = _pattern(rf"(?:^|[,;] |\b(?:but|so) )(?:{_INVERTED}|what|which|how)\b[^,;]*$|\bif [^,;]*$")
 _UNREAL = _pattern(r"\b(?:to|will|would|should|could|can|might|may|gonna)\b|'(?:ll|d)\b")
@@ -53,7 +58,7 @@ _LONG_AGO = _pattern(
 )
 _OVER = _pattern(
     r"(?: \w+)? ?(?:is|are|has|have|was|were|'s|got)?(?: now| been| finally| all| completely)* "
-    r"(?:gone|went away|resolved|cleared up|stopped|discontinued|cured|subsided|ruled out)\b(?! (?:up|down|work|help))"
+    r"(?:gone|went away|resolved|cleared up|stopped|discontinued|subsided|passed|disappeared)\b(?! (?:up|down|work|help))"
     r"|[^…?]{0,50}?(?:\b(?:but|and|then|which|until)|[,.])(?: (?:i|s?he|it|they|that|actually,?|have|has|"
     r"had to|was|is|since|now|then|just|recently|already)|'\w+)* (?:(?:stopped|quit|discontinued|came off|"
     r"finished)(?: taking| using)?(?: (?:it|them|that|both))?(?= ?[.,!]|$| (?:last|a|\d|two|three|in|because|"
@@ -76,7 +81,7 @@ def read(
     pack: Pack, sentence: Sentence, things: list[Thing], cue: Cue, earlier: Reading | None
 ) -> Reading:
     """`earlier` is the reading of the list before this one in the sentence."""
-    text, end = sentence.text, max(things[-1].end, cue.after_start + len(cue.after))
+    text, end = sentence.text, max(things[-1].end, cue.end)
     floor = earlier.end if earlier and earlier.end <= cue.start else 0
     start = _helpers_start(sentence, cue.start, floor)
     verbs = f"{text[start : cue.start]}{cue.before} {cue.padding}".lower()
@@ -87,7 +92,7 @@ def read(
     if person and text[person.end : start].strip() in ("", ","):
         stated = _states(sentence, person)
         reading = replace(reading, start=person.start)
-    elif earlier and not text[earlier.end : start].strip():
+    elif earlier and _runs_on(pack, text[earlier.end : start].strip()):
         stated = earlier.stance in (Stance.HOLDS, Stance.RECENT)
         reading = replace(reading, about=earlier.about)
     elif any_of(pack.people.advisers).search(text[:start].rstrip().rpartition(" ")[2]):
@@ -103,21 +108,39 @@ def read(
 
 def read_owned(sentence: Sentence, things: list[Thing], cue: Cue) -> Reading | None:
     """ "My X" takes X for granted, even in a question."""
-    text, end = sentence.text, max(things[-1].end, cue.after_start + len(cue.after))
+    text, end = sentence.text, max(things[-1].end, cue.end)
     person = sentence.person_before(things[0].start)
     owner = _OWNER.search(cue.padding)
     named = person and person.label and text[person.end : cue.start] == "'s "
+    over = cue.ending or bool(_OVER.match(sentence.aftermath(end)))
+    over = over and not _QUESTION.search(text[: cue.start][-REACH:]) and "?" not in text[end:][:30]
+    if over and cue.padding.startswith("the "):
+        return Reading(Stance.ENDED, sentence.about(cue.start), cue.start, end)
     if not (owner or named) or re.search(r"(?i)\b(?:if|case|unless|whether) $", text[: cue.start][-9:]):
         return None
     about = person.label if person and not (owner and owner[0] == "my") else None
-    over = _OVER.match(sentence.aftermath(end)) and not _QUESTION.search(text[: cue.start][-REACH:])
     return Reading(Stance.ENDED if over else Stance.HOLDS, about, cue.start, end)
+
+
+def read_granted(sentence: Sentence, things: list[Thing], cue: Cue) -> Reading:
+    """A form that takes its thing for granted holds anywhere but in a supposition."""
+    end = max(things[-1].end, cue.end)
+    lead = sentence.text[max(0, cue.start - REACH) : cue.start]
+    stance = Stance.ENDED if _OVER.match(sentence.aftermath(end)) else Stance.HOLDS
+    if re.search(r"(?i)\b(?:if|suppose|imagine|unless|in case)\b[^,;]*$", lead):
+        stance = Stance.UNSTATED
+    return Reading(stance, sentence.about(end - 1), cue.start, end)
+
+
+def _runs_on(pack: Pack, gap: str) -> bool:
+    """Whether nothing but a filler parts a list from the one before it."""
+    return not gap or any(any_of(slot.fillers).fullmatch(gap) for slot in pack.slots.values())
 
 
 def _helpers_start(sentence: Sentence, position: int, floor: int) -> int:
     text, person = sentence.text, sentence.person_before(position)
     floor = max(floor, position - REACH, person.end if person and person.end <= position else 0)
-    while helper := _HELPER.search(text, max(floor, position - 20), position) or _ROLE.search(
+    while helper := _HELPER.search(text, max(floor, position - 24), position) or _ROLE.search(
         text, max(floor, position - 40), position
     ):
         position = helper.start()
@@ -144,7 +167,8 @@ def _states_without_subject(
     if not joint or re.match(rf"(?:{_INVERTED})\b(?<!have)(?<!has)(?<!am)(?<!was)", verbs) and not lead:
         return False
     person = sentence.person_before(reading.start)
-    closed = bool(_FRAGMENT_END.match(sentence.text, reading.end))
+    counted = things[0].name[0].isdigit() and sentence.aftermath(reading.end).strip() == "…"
+    closed = counted or bool(_FRAGMENT_END.match(sentence.text, reading.end))
     wordless = not re.sub(r"\b(?:an?|the|some|also)\b", "", verbs).strip()
     if person:
         between = sentence.text[person.end : reading.start]
@@ -163,6 +187,8 @@ def _is_note(
 ) -> bool:
     """Whether a sentence with no subject is a note on oneself, not an order or search words."""
     rest = sentence.text[reading.end :]
+    if re.match(r"\w+ing\b", verbs) and not things[-1].details and not sentence.people:
+        return bool(re.match(r"[,.]| (?:for (?:\d|a )|since)", rest))
     if not wordless:
         return not re.match(r"(?:do not |don'?t |never )?(?:take|use|get|start|stop|with|for|is|are)\b", verbs)
     measured = any(char.isdigit() for char in sentence.text[things[0].start : reading.end])

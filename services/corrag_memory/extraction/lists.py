@@ -17,20 +17,21 @@ _DETERMINER = (
 _KOREAN_TIME = (
     r"매일|날마다|현재|지금|이제|요새|최근|오늘|어제|어젯밤|그저께|작년|재작년|올해|예전|옛날|이번|평소|원래|"
     r"지난 ?[주달해]|(?:\d+|몇|[한두세네]|일|반) ?(?:년|달|개월|주일?|일)(?: ?(?:전|넘게|정도))?|며칠(?: 전)?|"
-    r"이틀|사흘|얼마 전|오래 ?전?|오랫동안|장기간?|아침|점심|저녁|밤|새벽|식[전후]|자기 전|어릴 때|어렸을 때"
+    r"이틀|사흘|얼마 전|오래 ?전?|오랫동안|장기간?|아침|점심|저녁|밤|새벽|식[전후]|자기 전|취침 전|그제|주말|필요할 때|어릴 때|어렸을 때"
 )
 _KOREAN_PAD = (
     rf"{ADVERB}|(?:{_KOREAN_TIME})(?:째|간| ?동안|부터|마다|까지|[에엔]|으?로)?[은는도]?|"
     r"같이|함께|꾸준히|둘 다|모두|전부|다|새로|따로|추가로|아예|완전히|딱히|특별히|더 ?이상|이미|그냥|"
-    r"[두세네] ?(?:가지|개)[를을]?|등[을이]?|이렇게|(?:병원|약국)에서|[,)]"
+    r"[두세네] ?(?:가지|개)[를을]?|등[을이]?|이렇게|[가-힣]{1,6}에서|(?:같은|등의) [가-힣]{1,5}|[가-힣]{1,4}(?:부터|마다|째)|\d+[가-힣]{1,2}(?:부터|째|에)|[,)]"
 )
 _KOREAN_PARTICLE = r"(?:이?라는 [가-힣]{1,2}?)?(?:[이가은는을를도만씩]|까지|으?로|에(?:는|도|만)?)?"
 _CONJUNCTION = re.compile(
     r"\)?(?:,? (?:and|or|nor|plus|&|\+|as well as|along with|and also)|[,/+&·]| with"
-    r"|,? ?(?:[과와]|이?랑|하고|이?나|에|및|그리고|또는))? ?(?:같이 |함께 )?",
+    r"|,? ?(?:[과와]|이?랑|하고|이?나|에|에다가?|및|그리고|또는))? ?"
+    rf"(?:같이 |함께 |(?<=, )(?:{_KOREAN_TIME})[에엔]는? )?",
     re.IGNORECASE,
 )
-_PURPOSE = re.compile(r" (?:for|in the|at|every|with) (?:my |the )?(?:\w+ )?\w+(?=,| and )| ?\([^()]*\)", re.I)
+_PURPOSE = re.compile(r" (?:for|in the|at|every|with) (?:my |the )?(?:\w+ ){0,2}?\w+(?=,| and )| ?\([^()]*\)", re.I)
 _OWN_VERB = re.compile(r" (?:is|are|was|were|can|would|will|makes?|gives?|helps?|seems?|ok|okay|safe)\b", re.I)
 
 
@@ -59,6 +60,9 @@ def _continues(pack: Pack, text: str, last: Thing, thing: Thing) -> bool:
         return False
     if last.slot != thing.slot and joint.strip() in ("", "with", "에"):
         return False
+    kindred = last.slot == thing.slot or last.slot in slots[1].accepts or thing.slot in slots[0].accepts
+    if not kindred and bool(slots[0].details) != bool(slots[1].details) and "and" not in joint:
+        return False
     return not _OWN_VERB.match(text, thing.end)
 
 
@@ -86,14 +90,17 @@ def bare_cue(slot: Slot, text: str, things: list[Thing]) -> Cue:
 def cues(slot: Slot, forms: list[str], text: str, things: list[Thing]) -> Iterator[Cue]:
     """Each of the forms that fits around the list."""
     bare = bare_cue(slot, text, things)
+    ends = [bare.start, *(bare.start + gap.end() for gap in re.finditer(" ", bare.padding))]
     starts = list(_verb_starts(slot, text, things[-1].end))
     for form in map(Form.parse, forms):
-        before = compiled(rf"{form.before}:? ?$").search(text, max(0, bare.start - 60), bare.start)
         matches = (compiled(form.after).match(text, start) for start in starts)
-        after = next(filter(None, matches), None)
-        if before and after:
-            start = before.start() if form.before else bare.start
-            yield Cue(start, before[0].strip().lower(), bare.padding, after.start(), after[0])
+        if not (after := next(filter(None, matches), None)):
+            continue
+        leading = compiled(rf"{form.before}:? ?$") if form.before else compiled("$")
+        matches = (leading.search(text, max(0, end - 60), end) for end in ends)
+        if before := next(filter(None, matches), None):
+            padding = text[before.end() : things[0].start].lower()
+            yield Cue(before.start(), before[0].strip().lower(), padding, after.start(), after[0])
 
 
 def _verb_starts(slot: Slot, text: str, position: int) -> Iterator[int]:

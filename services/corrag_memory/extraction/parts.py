@@ -27,7 +27,6 @@ class Thing:
     details: list[str] = field(default_factory=list)
     listed: bool = True
     verb: bool = False
-    stem_end: int = 0
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,10 @@ class Cue:
     after_start: int
     after: str
     ending: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.after_start + len(self.after)
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ _DESCRIBED = (
     rf"(?:(?:{_YEARS}|elderly|old(?:er|est)?|young(?:er|est)?|little|big|best|late|teenage|"
     r"\w+ic|\w+ant|new|male|female|baby),? ){0,3}"
 )
-_OWNER = r"(?:my|our|his|her|the|this|(?:(?<=have )|(?<=got )|(?<=see )|^)an?)"
+_OWNER = r"(?:my|our|his|her|the|this|(?:(?<=have )|(?<=got )|(?<=see )|(?<=asking for )|^)an?)"
 _SELF = (
     r"\b(?:i(?=')|i(?:m|ve|d)?|me|myself|my age|as someone|as a person)\b(?![./]\w)"
     r"|(?<![가-힣])(?:저[는도]|제가|나[는도]|내가|전|난|저|본인[은이]?|저한테|저에게|저의)(?![가-힣])"
@@ -61,7 +61,7 @@ _KOREAN_ROLE = (
 # A person who only gave or said something is not whom the sentence is about.
 _KOREAN_GIVER = re.compile(
     r" (?:사다 ?|사 ?|보내 ?)?(?:준|주신|줘서|주셔서|추천|권[해했하유]|그러|말[하해했]|먹던|드시던|"
-    r"때문|말로는|말이|걱정|없이|낳|돌보|키우|간병|모시|계획|가지)"
+    r"때문|말로는|말이|걱정|없이|낳|돌보|키우|모시|계획|가지)"
 )
 _KOREAN_NOT_SELF = re.compile(r"(?:\d|[년달주일칠기사전래마]|시간|개월|식사|식|조금) $")
 
@@ -102,7 +102,6 @@ def people_in(pack: Pack, text: str, things: list[Thing], other: str | None) -> 
 
 
 def _candidates(pack: Pack, text: str, things: list[Thing]) -> Iterator[Person]:
-    starts = {thing.start for thing in things}
     # After the name of a thing, a noun is a kind of person: the "X" people.
     kinds = {t.end + gap for t in things if not pack.slots[t.slot].single for gap in (0, 1)}
     for label, pattern in _others(pack):
@@ -110,7 +109,7 @@ def _candidates(pack: Pack, text: str, things: list[Thing]) -> Iterator[Person]:
             korean = HANGUL.match(match[0])
             if korean and (match.start() in kinds or _KOREAN_GIVER.match(text, match.end())):
                 continue
-            if not (korean and match.start() in starts):
+            if not (korean and any(t.start <= match.start() < match.end() <= t.end for t in things)):
                 yield Person(label, *match.span())
     for match in compiled(_SELF).finditer(text):
         if match[0] != "전" or not _KOREAN_NOT_SELF.search(text[: match.start()][-4:]):
@@ -122,7 +121,7 @@ def _candidates(pack: Pack, text: str, things: list[Thing]) -> Iterator[Person]:
 _ONLY_ASKS = re.compile(
     r"(?:'m|'d| am| was| would)?(?: just| really| also)? (?:wonder|(?:want|need|like)\w* to "
     r"(?:know|ask|check|give)|ask|have a (?:\w+ )?question|worr|concerned|g[ai]v|read|heard|think|"
-    r"know|do\b(?! not)|watch|look|tell|call|help|prescrib|car(?:e|ing) for|be worried|"
+    r"know|do\b(?! not)|watch|look|tell|call|help|car(?:e|ing) for|be worried|"
     r"bring|(?:take|get|put|start) (?:him|her)\b)",
     re.IGNORECASE,
 )
@@ -130,7 +129,7 @@ _ASKED_OF = re.compile(
     r"\b(?:can|could|should|may|must|do|does|will|would|am|is|for|if|give) $", re.IGNORECASE
 )
 _TOLD = re.compile(r"\b(?:tell|show|give|let|help|told|asked|remind|to) $", re.IGNORECASE)
-_KOREAN_ONLY_ASKS = re.compile(r" (?:[가-힣]+ ){0,3}?(?:궁금|걱정|드[려리]|먹[여이]|챙[겨기]|돌보|간병|모시|뭘 해|어떻게 해)")
+_KOREAN_ONLY_ASKS = re.compile(r" (?:[가-힣]+ ){0,3}?(?:궁금|걱정|드[려리]|먹[여이]|챙[겨기]|돌보|모시|뭘 해|어떻게 해)")
 
 
 def asked_about(text: str, people: list[Person], things: list[Thing]) -> list[tuple[bool, Person]]:

@@ -36,8 +36,10 @@ def extract(pack: Pack, text: str, subject: str | None = None) -> list[Statement
             value = " ".join([thing.name, *thing.details] if slot == thing.slot else [thing.name])
             quote = _quote(typed, reading)
             fact = Fact(slot=slot, value=value, quote=quote, concept=thing.concept, about=reading.about)
-            found.pop(key := (slot, value, reading.about, holds), None)
-            found[key] = Statement(fact, holds)
+            key = (slot, thing.concept, reading.about, holds)
+            earlier = found.pop(key, None)
+            adds = thing.details or pack.slots[slot].single
+            found[key] = earlier if earlier and not adds else Statement(fact, holds)
     return list(found.values())
 
 
@@ -72,18 +74,16 @@ def _sentences(pack: Pack, text: str, subject: str | None) -> list[tuple[str, Se
 
 
 def _readings(pack: Pack, sentence: Sentence) -> Iterator[tuple[str, Thing, Reading]]:
-    earlier: Reading | None = None
     lists = lists_in(pack, sentence)
     read: list[list[tuple[str, Thing, Reading]]] = []
+    behind: dict[int, Reading] = {}
     for things in lists:
-        found = [(thing, _read(pack, sentence, things, thing, earlier)) for thing in things]
+        last = max((start for start in behind if start < things[0].start), default=-1)
+        found = [(thing, _read(pack, sentence, things, thing, behind.get(last))) for thing in things]
         read.append([(r[0], thing, r[1]) for thing, r in found if r])
-        earlier = read[-1][0][2] if read[-1] else earlier
-        if earlier and len(things) > 1:
-            # What follows a list's first thing may be about that thing: "A for x and B".
-            inside = [t.start for t in sentence.things if things[0].end <= t.start < things[-1].start]
-            if len(inside) > len(things) - 2:
-                earlier = replace(earlier, end=things[0].end)
+        for _, thing, reading in read[-1]:
+            # What follows a thing within its list is about that thing: "A for x and B".
+            behind[thing.start] = reading if thing is things[-1] else replace(reading, end=thing.end)
     for slot, thing, reading in contrasted(sentence, lists, read):
         yield slot, *revised(pack, sentence, thing, reading)
 
@@ -116,17 +116,18 @@ def _by_forms(
         if name == thing.slot:
             yield Reading(Stance.UNSTATED, None, bare.start, things[-1].end)
         return
-    in_korean = bool(HANGUL.search(text, max(0, thing.start - 10), things[-1].end + 20))
     found = [replace(cue, ending=True) for cue in cues(slot, slot.ending_forms, text, things)]
     found += cues(slot, [*slot.open_forms, *slot.forms], text, things)
-    if in_korean:
-        fitting = [cue for cue in found if cue.before or cue.after] or found
-        if not thing.verb and not slot.single and not re.match(r"[,.)]| ?$", text[things[-1].end :]):
-            fitting = [cue for cue in fitting if cue.before or cue.after]
-        for cue in fitting[:1]:
+    granted = list(cues(slot, slot.granted_forms, text, things))
+    if HANGUL.search(text, max(0, thing.start - 10), things[-1].end + 20):
+        yield from (korean.read_granted(pack, sentence, things, cue) for cue in granted)
+        worded = [cue for cue in found if cue.before or cue.after]
+        alone = thing.verb or slot.single or re.match(r"[,.)]| ?$", text[things[-1].end :])
+        for cue in (worded or (found if alone else []))[:1]:
             yield korean.read(pack, sentence, things, cue, earlier)
         return
     yield from (english.read(pack, sentence, things, cue, earlier) for cue in found)
+    yield from (english.read_granted(sentence, things, cue) for cue in granted)
     ownable = slot.owned and name == thing.slot and (thing.listed or thing.details)
     for cue in [cue for cue in found if not cue.before] + [bare] * bool(ownable):
         if not slot.single and (owned := english.read_owned(sentence, things, cue)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from corrag.packs import Mention, Pack
 from corrag.packs.korean import ADVERB
@@ -32,16 +33,32 @@ def things_in(pack: Pack, text: str) -> list[Thing]:
     def free(things: Iterator[Thing]) -> Iterator[Thing]:
         for thing in things:
             if not any(taken[thing.start : thing.end]):
-                thing.stem_end = thing.end
                 _add_details(pack.slots[thing.slot], text, thing, taken)
                 taken[thing.start : thing.end] = b"\1" * (thing.end - thing.start)
                 yield thing
 
     listed = (_listed(pack, text, mention) for mention in pack.mentions(text))
-    found = [*free(listed), *free(_by_pattern(pack, text))]
+    found = [*free(_phrased(pack, text)), *free(listed), *free(_by_pattern(pack, text))]
     found += free(unlisted(pack, text, taken))
     found += free(_whole_slots(pack, text))
-    return sorted(found, key=lambda thing: thing.start)
+    found.sort(key=lambda thing: thing.start)
+    return found[:1] + [b for a, b in pairwise(found) if not _only_describes(pack, text, a, b)]
+
+
+def _only_describes(pack: Pack, text: str, first: Thing, second: Thing) -> bool:
+    """Whether a name that is also a filler says what kind of thing the one before it is."""
+    beside = first.slot == second.slot and not text[first.end : second.start].strip()
+    if beside and any_of(pack.slots[first.slot].fillers).fullmatch(second.name):
+        first.end, first.details = second.end, first.details + second.details
+        return True
+    return False
+
+
+def _phrased(pack: Pack, text: str) -> Iterator[Thing]:
+    for name, slot in pack.slots.items():
+        for concept, phrasings in slot.phrasings.items():
+            for match in any_of(phrasings).finditer(text):
+                yield Thing(name, concept, match[0], *match.span())
 
 
 def _listed(pack: Pack, text: str, mention: Mention) -> Thing:
@@ -58,7 +75,7 @@ def _by_pattern(pack: Pack, text: str) -> Iterator[Thing]:
     for name, slot in pack.slots.items():
         for pattern in slot.patterns:
             for match in compiled(loosened(pattern)).finditer(text):
-                value = slot.spellings.get(match["value"].lower(), match["value"])
+                value = slot.spelt(match["value"])
                 concept = next((m.concept for m in pack.mentions(value) if m.slot == name), name)
                 yield Thing(name, concept, value, match.start("value"), match.end())
 

@@ -60,6 +60,8 @@ def _load(name: str, versions: tuple[tuple[Path, int, int], ...]) -> Pack:
     }
     files = {file: _validated(file, table, phrases) for file, table in tables.items()}
     _check_slots(files)
+    vocabulary = _vocabulary(files)
+    _check_concepts(files, vocabulary)
     parts = files.values()
     return Pack(
         name=name,
@@ -72,8 +74,9 @@ def _load(name: str, versions: tuple[tuple[Path, int, int], ...]) -> Pack:
             others={key: words for part in parts for key, words in part.people.others.items()},
             advisers=[word for part in parts for word in part.people.advisers],
             sources=[word for part in parts for word in part.people.sources],
+            kinds=[word for part in parts for word in part.people.kinds],
         ),
-        vocabulary=_vocabulary(files),
+        vocabulary=vocabulary,
     )
 
 
@@ -115,8 +118,17 @@ def _check_slots(files: dict[Path, PackFile]) -> None:
                 raise _broken(file, field, f"there is no slot '{unknown[0]}'")
 
 
+def _check_concepts(files: dict[Path, PackFile], vocabulary: Vocabulary) -> None:
+    for file, part in files.items():
+        for key, slot in part.slots.items():
+            for field in ("lasting", "passing", "phrasings"):
+                if unknown := [n for n in getattr(slot, field) if n not in vocabulary.concepts]:
+                    cause = f"'{unknown[0]}' is not, in lower case, the start of a vocabulary line"
+                    raise _broken(file, f"slots.{key}.{field}", cause)
+
+
 def _vocabulary(files: dict[Path, PackFile]) -> Vocabulary:
-    vocabulary = Vocabulary()
+    vocabulary = Vocabulary(word for part in files.values() for word in part.suffixes)
     homes: dict[str, Path] = {}
     for file, part in files.items():
         for slot, lines in part.vocabulary.items():

@@ -57,7 +57,7 @@ def fact_from(pack: Pack, slot: str, value: str) -> Fact:
     rules = pack.slots[slot]
     if rules.patterns:
         matches = (compiled(loosened(pattern)).search(typed) for pattern in rules.patterns)
-        read = (match["value"] for match in matches if match)
+        read = (rules.spelt(match["value"]) for match in matches if match)
         return Fact(slot=slot, value=next(read, typed), quote=value, concept=slot)
     listed = (m.concept for m in pack.mentions(typed) if m.slot in (slot, *rules.accepts))
     name = plain(any_of(rules.details).sub("", typed)).lower()

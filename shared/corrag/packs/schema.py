@@ -40,6 +40,11 @@ def _form(form: str) -> str:
     return form
 
 
+def _unit(pattern: str) -> str:
+    _regex(pattern)
+    return pattern
+
+
 def _capture(pattern: str) -> str:
     if "value" not in _regex(pattern).groupindex:
         raise ValueError("needs a group (?P<value>...)")
@@ -60,7 +65,7 @@ class Range(_Strict):
 
     min: float = float("-inf")
     max: float = float("inf")
-    unit: str = ""
+    unit: Annotated[str, AfterValidator(_unit)] = ""
     names: list[str]
 
 
@@ -72,6 +77,8 @@ class Slot(_Strict):
     open_forms: Forms = []
     ending_forms: Forms = []
     never_forms: Forms = []
+    granted_forms: Forms = []
+    phrasings: dict[str, Words] = {}
     looks_like: Words = []
     unlike: Words = []
     details: Words = []
@@ -87,6 +94,14 @@ class Slot(_Strict):
     passing: dict[str, float] = {}
     unremarkable: bool = False
     ranges: list[Range] = []
+
+    def spelt(self, value: str) -> str:
+        """The value as it is kept. Number words add up: "forty-two" is 42."""
+        words = "|".join(map(re.escape, sorted(self.spellings, key=len, reverse=True))) or "(?!)"
+        parts = [self.spellings[word] for word in re.findall(words, value.lower())]
+        if not parts or re.sub(words, "", value.lower()).strip(" -"):
+            return value
+        return str(sum(map(int, parts))) if all(map(str.isdecimal, parts)) else parts[0]
 
 
 class Topic(_Strict):
@@ -110,11 +125,13 @@ class People(_Strict):
     others: dict[str, Words] = {}
     advisers: Words = []
     sources: Words = []
+    kinds: Words = []
 
 
 class PackFile(_Strict):
     description: str = ""
     phrases: dict[str, str] = {}
+    suffixes: Words = []
     slots: dict[str, Slot] = {}
     vocabulary: dict[str, str] = {}
     people: People = People()

@@ -1,15 +1,15 @@
 """A pack's concepts, and where a text names them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 from corrag.packs.korean import INSIDE_PHRASE, PARTICLE, verb_stems
-from corrag.packs.patterns import HANGUL
+from corrag.packs.patterns import HANGUL, any_of
 
-_TOKEN = re.compile(r"[A-Za-zÀ-ÿ]+(?:['’]s\b)?|\d+|[^\W_]")
+_TOKEN = re.compile(r"[A-Za-zÀ-ÿ]+(?:['’][st]\b)?|\d+|[^\W_]")
 _JOIN = re.compile(r"[\s\-–/]{0,3}")
 _LOOSE = " "
 _DISTINCT_SYLLABLES = 4
@@ -55,7 +55,7 @@ def is_verb(wording: str) -> bool:
 
 
 def _key(token: str) -> str:
-    word = re.sub(r"['’]s$", "", token.lower()) if len(token) > 2 else token.lower()
+    word = re.sub(r"['’](?:s$)?", "", token.lower()) if len(token) > 2 else token.lower()
     if len(word) > 3 and word[-1] == "s" and word[-2] != "s":
         return word[:-3] + "y" if word.endswith("ies") else word[:-1]
     return word
@@ -70,7 +70,8 @@ def _paths(wording: str) -> Iterator[list[str]]:
 
 
 class Vocabulary:
-    def __init__(self) -> None:
+    def __init__(self, suffixes: Iterable[str] = ()) -> None:
+        self._suffix = any_of([PARTICLE, *suffixes])
         self.concepts: dict[str, Concept] = {}
         self._root = _Node()
         self._recent = lru_cache(maxsize=256)(self._scan)
@@ -117,7 +118,7 @@ class Vocabulary:
         return found
 
     def _ends(self, text: str, start: int, end: int, node: _Node) -> Iterator[Mention]:
-        if node.concept and _is_whole(text, start, end, node):
+        if node.concept and _is_whole(text, start, end, node, self._suffix):
             yield Mention(node.concept.name, node.concept.slot, start, end)
         if loose := node.following.get(_LOOSE):
             gap = INSIDE_PHRASE.match(text, end)
@@ -137,7 +138,7 @@ def _end(mention: Mention) -> int:
     return mention.end
 
 
-def _is_whole(text: str, start: int, end: int, node: _Node) -> bool:
+def _is_whole(text: str, start: int, end: int, node: _Node, suffix: re.Pattern[str]) -> bool:
     if node.capitals:
         return text.startswith(node.capitals, start)
     if not HANGUL.match(text, end - 1):
@@ -145,7 +146,7 @@ def _is_whole(text: str, start: int, end: int, node: _Node) -> bool:
     written = text[start:end]
     if len(written) == 3 and written[1] == " " and not node.verb and HANGUL.match(text, end):
         return bool(re.match("[이가은는을를도에]", text[end]))
-    return node.verb or len(written) >= _DISTINCT_SYLLABLES or bool(PARTICLE.match(text, end))
+    return node.verb or len(written) >= _DISTINCT_SYLLABLES or bool(suffix.match(text, end))
 
 
 def _stands_inside(text: str, mention: Mention) -> bool:
