@@ -11,7 +11,7 @@ from corrag.store.schema import jobs
 from corrag_gateway.backend import Backend
 
 _REFUSED = Counter("corrag_refusals", "Work refused for lack of room.", ["kind", "status"])
-_QUESTIONS = ("ask", *CALLS)
+_QUESTIONS = ("ask", "erase", *CALLS)
 
 
 def admit(backend: Backend, connection: Connection, job_id: str) -> None:

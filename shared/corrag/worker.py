@@ -148,7 +148,10 @@ class Worker:
             message.ticket = ticket = ticket.next() if ticket else None
             holding = self._hands.holding(ticket) if ticket else nullcontext()
             with holding, span(route.name, message.trace):
-                return self._pass_on(ticket, self._work(route, handler, message), chained)
+                body = self._pass_on(ticket, self._work(route, handler, message), chained)
+            if suspected:  # at once, since the next to run alone may be the one that kills
+                self.jobs.let_go([message.job_id], self._hands.name)
+            return body
 
     def _work(self, route: Route[M], handler: Handler[M], message: M) -> M | Send | None:
         started, outcome = time.perf_counter(), "done"

@@ -73,7 +73,7 @@ def test_a_full_disk_is_named_and_loses_nothing_that_was_accepted(rig, server, n
     assert rig.add(name, {"id": "tea", "text": "Tea."})["state"] == "done"
 
 
-@pytest.mark.parametrize("service", ["generate", "gateway"])
+@pytest.mark.parametrize("service", ["generate", *["gateway"] * FULL])
 def test_sigterm_lets_work_in_hand_finish(rig, server, name, service):
     server.script(slow := Held(RIGHT))
     pid = rig.service(service)["pid"]

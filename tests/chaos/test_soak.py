@@ -11,7 +11,7 @@ from chaos.rig import FULL
 from corrag.routes import WORKERS
 
 SECONDS = 1_200 if FULL else 40
-CLIENTS = 4
+CLIENTS, BATCH, BATCH_SECONDS = 4, 10, 4
 SLACK_MB, SLACK_SHARE = 10, 0.03
 
 
@@ -20,13 +20,15 @@ def test_memory_is_flat(rig, server):
     processes = {one: psutil.Process(rig.service(one)["pid"]) for one in ("gateway", *WORKERS)}
     samples, questions = [], 0
     with ThreadPoolExecutor(CLIENTS) as clients:
-        while time.monotonic() < ends:
-            questions += len(list(clients.map(lambda _: load.ask(), range(20))))
+        while (begun := time.monotonic()) < ends:
+            questions += len(list(clients.map(lambda _: load.ask(), range(BATCH))))
             rig.delete(load.notes, *load.upload(1))
             server.requests.clear()
+            time.sleep(max(begun + BATCH_SECONDS - time.monotonic(), 0))
             samples.append({name: one.memory_info().rss / 1e6 for name, one in processes.items()})
     quarter = max(len(samples) // 4, 1)
-    print(f"\n{questions} questions in {SECONDS} s. Median MB in the second and last quarters:")
+    print(f"\n{questions} questions and {len(samples)} uploads and deletions in {SECONDS} s.")
+    print("Median resident MB in the second and last quarters:")
     grown = []
     for name in processes:
         sizes = [sample[name] for sample in samples]

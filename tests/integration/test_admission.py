@@ -1,7 +1,9 @@
 """Room for new work, and a gateway that stops while a client waits."""
 
 import asyncio
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -11,6 +13,7 @@ from corrag.settings import Settings
 from corrag.store import jobs
 from corrag_gateway.admission import admit
 from corrag_gateway.backend import Backend
+from support.gateway import gateway
 
 
 @pytest.fixture
@@ -48,6 +51,26 @@ def test_a_tenant_leaves_room_for_others_until_there_is_none(backend):
     assert len(admitted(backend, "a", "upload")) == 1
     backend.cancel(backend.jobs.get("a", first[0]))
     assert len(admitted(backend, "e")) == 1
+
+
+def test_a_refusal_says_when_to_come_back_and_stores_nothing(redis_url, tmp_path):
+    def send(text):
+        documents = {"documents": [{"id": text, "text": text}]}
+        return [
+            api.post("/v1/collections/a/documents", json=documents),
+            api.post("/v1/ask?wait=false", json={"collection": "a", "question": text}),
+        ]
+
+    limits = {"max_questions": 2, "max_uploads": 2, "database_timeout": 0.5}
+    with gateway(data_dir=tmp_path, redis_url=redis_url, **limits) as api:
+        assert [one.status_code for one in send("first")] == [202, 202]
+        refusals = [(one.status_code, one.headers["Retry-After"]) for one in send("second")]
+        assert refusals == [(429, "10"), (429, "2")]
+        with closing(sqlite3.connect(tmp_path / "corrag.db")) as rival:
+            assert "second" not in "".join(rival.iterdump())
+            rival.execute("BEGIN IMMEDIATE")
+            for refusal in send("third"):
+                assert (refusal.status_code, "database" in refusal.text) == (503, True)
 
 
 def test_a_client_that_outwaits_a_stopping_gateway_is_told_its_job(backend):
