@@ -1,5 +1,6 @@
 """What the commands share: their options, the connection, and how an error ends them."""
 
+import contextlib
 import os
 import sys
 from collections.abc import Callable
@@ -22,16 +23,34 @@ out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_wrap=True)
 
 DataDir = Annotated[Path | None, typer.Option(help="The stack's data folder.", show_default=False)]
-CollectionName = Annotated[str, typer.Option("--collection", "-c", envvar="CORRAG_COLLECTION")]
+
+
+def _collections(incomplete: str) -> list[str]:
+    """For the shell's completion, which must never show an error."""
+    with contextlib.suppress(CorragError), connect(None, timeout=2) as client:
+        return [one.name for one in client.collections() if one.name.startswith(incomplete)]
+    return []
+
+
+CollectionName = Annotated[
+    str,
+    typer.Option(
+        "--collection",
+        "-c",
+        envvar="CORRAG_COLLECTION",
+        autocompletion=_collections,
+        help="Its name.",
+    ),
+]
 User = Annotated[str | None, typer.Option("--user", help="The user on whose behalf it is done.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 DEFAULT_COLLECTION = "default"
 
 
-def connect(data_dir: Path | None) -> Client:
+def connect(data_dir: Path | None, timeout: float | None = None) -> Client:
     """To the stack in that folder; else to CORRAG_URL; else to the stack in the default folder."""
     settings = load_settings()
-    timeout = settings.question_timeout + 60
+    timeout = timeout or settings.question_timeout + 60
     if data_dir is None and (url := os.environ.get("CORRAG_URL")):
         if settings.api_key is None:
             raise InvalidInput("CORRAG_URL needs CORRAG_API_KEY as well.")

@@ -18,18 +18,29 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("", text)
 
 
-def show_answer(console: Console, answer: schemas.Answer) -> None:
+def show_answer(console: Console, answer: schemas.Answer, typed: bool = False) -> None:
+    """With `typed`, choices are numbered, to be typed as the next question."""
+    if answer.resolved_question:
+        console.print(printable(f"({answer.resolved_question})"), style="dim")
     console.print(printable(answer.text), style="bold", soft_wrap=True)
     for remark in remarks(answer):
         console.print(printable(remark), style="yellow")
     for table in answer.tables:
         console.print(_grid(answer, table))
-    for choice in answer.choices:
-        console.print(printable(f"  --choice {choice.id}   {choice.label}"))
+    for one in answer.calculations:
+        console.print(printable(f"  {one.formula} = {one.result}"))
+    for number, choice in enumerate(answer.choices, 1):
+        how = f"{number}." if typed else f"--choice {choice.id}  "
+        console.print(printable(f"  {how} {choice.label}"))
     for number, place in enumerate(places(answer), 1):
         console.print(printable(f"  [{number}] {place}"), style="cyan")
+    if answer.facts_used:
+        console.print(printable(f"  for: {', '.join(one.value for one in answer.facts_used)}"))
+    steps = f", steps: {', '.join(one.tool for one in answer.steps)}" if answer.steps else ""
     cached = "from the cache" if answer.cache != "miss" else f"rounds: {len(answer.rounds)}"
-    console.print(f"  {answer.status}, score {answer.score:.2f}, {cached}", style="dim")
+    console.print(
+        printable(f"  {answer.status}, score {answer.score:.2f}, {cached}{steps}"), style="dim"
+    )
 
 
 def _grid(answer: schemas.Answer, table: schemas.Table) -> Table:

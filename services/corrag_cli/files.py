@@ -1,5 +1,7 @@
 """Sends files and folders to a collection, and follows their indexing."""
 
+import contextlib
+import hashlib
 import os
 import re
 import time
@@ -12,12 +14,15 @@ from rich.progress import Progress
 
 from corrag import schemas
 from corrag.client import Client
-from corrag.errors import CorragError, InvalidInput, TooLarge, from_problem
+from corrag.client.endpoints import FILE_TYPE
+from corrag.digests import upload_digest
+from corrag.errors import CorragError, InvalidInput, NotFound, TooLarge, from_problem
 
 _BATCH_FILES, _BATCH_BYTES = 200, 8 << 20
 _POLL_SECONDS = 0.2
+_PAGE = 10_000
 _SUFFIXES = frozenset(
-    """.txt .text .md .markdown .html .htm .csv .tsv .json
+    """.txt .text .md .markdown .html .htm .csv .tsv .json .jsonl
     .pdf .docx .xlsx .xlsm .pptx .hwp .hwpx""".split()
 )
 
@@ -53,7 +58,8 @@ def send(
     metadata: schemas.Metadata,
     console: Console,
 ) -> list[schemas.UploadedDocument]:
-    jobs, refused = [], []
+    jobs, refused, held = [], [], _held(client, collection, files, metadata)
+    files = {name: path for name, path in files.items() if name not in held}
     with Progress(console=console, transient=True) as progress:
         bar = progress.add_task("Sending", total=len(files))
         for batch in _batches(files):
@@ -65,7 +71,7 @@ def send(
             except OSError as error:
                 refused += _failed(batch, InvalidInput(f"It cannot be read ({error.strerror})."))
             progress.advance(bar, len(batch))
-    return refused + await_indexing(client, jobs, console)
+    return [*held.values(), *refused] + await_indexing(client, jobs, console)
 
 
 def await_indexing(
@@ -83,6 +89,29 @@ def await_indexing(
                 raise from_problem(job.error)
             documents[:0] = job.documents
     return documents
+
+
+def _held(
+    client: Client, collection: str, files: dict[str, Path], metadata: schemas.Metadata
+) -> dict[str, schemas.UploadedDocument]:
+    """The files that the collection holds just as they are."""
+    listed: list[schemas.DocumentSummary] = []
+    with contextlib.suppress(NotFound):
+        while len(files) > 1 and (page := client.documents(collection, len(listed), _PAGE)):
+            listed += page
+    return {
+        one.id: schemas.UploadedDocument(**one.model_dump(), unchanged=True)
+        for one in listed
+        if one.id in files
+        and one.state == "ready"
+        and one.digest == _digest(files[one.id], metadata)
+    }
+
+
+def _digest(path: Path, metadata: schemas.Metadata) -> str | None:
+    with contextlib.suppress(OSError), path.open("rb") as file:  # sending it reports the cause
+        return upload_digest(hashlib.file_digest(file, "sha256").digest(), "", FILE_TYPE, metadata)
+    return None
 
 
 def _failed(names: list[str], error: CorragError) -> list[schemas.UploadedDocument]:
@@ -117,4 +146,5 @@ def _batches(files: dict[str, Path]) -> Iterator[list[str]]:
             batch, size = [], 0
         batch.append(name)
         size += weight
-    yield batch
+    if batch:
+        yield batch

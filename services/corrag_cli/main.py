@@ -12,7 +12,7 @@ import typer
 from corrag.client import Client
 from corrag.schemas import Metadata
 from corrag.settings import load_settings
-from corrag_cli import files, keys, parked
+from corrag_cli import asking, files, keys, parked
 from corrag_cli.common import (
     DEFAULT_COLLECTION,
     AsJson,
@@ -26,8 +26,10 @@ from corrag_cli.common import (
     reporting_errors,
 )
 from corrag_cli.display import printable, show_answer
+from corrag_cli.doctor import doctor
 from corrag_cli.evaluation.command import eval_command
 from corrag_cli.local import find_stack
+from corrag_cli.quality import experiments, ratings
 
 app = typer.Typer(
     help="Answers from your documents, checked sentence by sentence.",
@@ -85,16 +87,20 @@ def ingest(
     paths: Annotated[list[Path], typer.Argument(exists=True, help="Files and folders.")],
     collection: CollectionName = DEFAULT_COLLECTION,
     meta: Annotated[list[str] | None, typer.Option(help="Metadata, as NAME=VALUE.")] = None,
+    pack: Annotated[str | None, typer.Option(help="Set the collection's pack first.")] = None,
     user: User = None,
     data_dir: DataDir = None,
     as_json: AsJson = False,
 ) -> None:
-    """Add or replace documents. Exits with 1 if any of them failed."""
+    """Add or replace documents, sending only what changed. Exits with 1 if any of them failed."""
     found, skipped = files.collect(paths)
     metadata: Metadata = {name: [*values] for name, values in pairs(meta).items()}
     if user:
         metadata["added_by"] = user
-    documents = files.send(connect(data_dir), collection, found, metadata, err)
+    client = connect(data_dir)
+    if pack:
+        client.put_collection(collection, pack=pack)
+    documents = files.send(client, collection, found, metadata, err)
     for path in skipped:
         err.print(printable(f"skipped {path}: not a known kind of file"), style="yellow")
     for one in documents:
@@ -113,27 +119,8 @@ def ingest(
     sys.exit(bool(counts["failed"]))
 
 
-@app.command()
-@reporting_errors
-def ask(
-    question: str,
-    collection: CollectionName = DEFAULT_COLLECTION,
-    user: User = None,
-    where: Annotated[
-        list[str] | None, typer.Option("--filter", help="Metadata, as NAME=VALUE.")
-    ] = None,
-    choice: Annotated[str | None, typer.Option(help="One of the choices offered for it.")] = None,
-    data_dir: DataDir = None,
-    as_json: AsJson = False,
-) -> None:
-    """Answer a question from a collection."""
-    answer = connect(data_dir).ask(
-        collection, question, user_id=user, choice=choice, filter=pairs(where)
-    )
-    if as_json:
-        print(answer.model_dump_json())
-    else:
-        show_answer(out, answer)
+app.command()(asking.ask)
+app.command()(asking.chat)
 
 
 @app.command()
@@ -149,12 +136,17 @@ def delete(
         client.delete(collection, document_id)
 
 
+app.command()(doctor)
 app.command("eval")(eval_command)
+app.command()(ratings.calibrate)
+app.command()(ratings.export_ratings)
+app.add_typer(experiments.app, name="experiment")
 app.add_typer(keys.app, name="keys")
 app.add_typer(parked.app, name="parked")
 
 
 def show_samples(client: Client) -> None:
+    client.put_collection("samples", pack="medical")
     files.send(client, "samples", files.collect([_SAMPLES])[0], {"sample": True}, err)
     for question in _SAMPLE_QUESTIONS:
         out.print(f'\n$ corrag ask -c samples "{question}"', soft_wrap=True)

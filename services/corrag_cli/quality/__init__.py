@@ -1,0 +1,1 @@
+"""Commands for ratings, calibration and experiments."""
