@@ -1,0 +1,92 @@
+// An answer: its text, linked to its sources sentence by sentence, and what it leaves open.
+
+import { button, h } from "../dom.js";
+import { dotted, t } from "../language.js";
+import { slotName } from "../profile.js";
+import { tableView } from "../table.js";
+import { changeBadge, openSource, sourceList } from "./sources.js";
+
+const STATUSES = {
+  answered: t("Checked against the sources"),
+  partial: t("Partly answered"),
+  clarify: t("Over to you"),
+  no_answer: t("No answer in the sources"),
+  unverified: t("Not checked"),
+};
+export const MODES = { direct: t("Direct"), table: t("From a table"), agent: t("Agent"), llm_only: t("Model only") };
+const CACHES = { exact: t("Cached"), semantic: t("Cached, from a similar question") };
+
+/** `choose` takes a choice. Without it the choices are only shown. */
+export function answerView(answer, collection, choose) {
+  const changes = Object.keys(answer.changed_sources);
+  const table = (one) => tableView(one, changes.includes(one.document_id) ? null : collection, answer.cells);
+  return h("div.answer", { "data-status": answer.status },
+    answer.urgent?.map((text) => h("p.urgent", text)),
+    h("p.verdict", h("span.status", STATUSES[answer.status]), h("span", dotted(answer.status !== "clarify" && MODES[answer.mode], CACHES[answer.cache]))),
+    answer.resolved_question && h("p.hint", t("Understood as: {question}", { question: answer.resolved_question })),
+    changes.length > 0 && h("div.note.changed",
+      h("strong", t("A source has changed since this answer")),
+      changes.map((id) => h("p", id, " ", changeBadge(answer, id))),
+    ),
+    h("p.prose", linked(answer, collection)),
+    answer.choices.length > 0 && choices(answer.choices, choose),
+    missing(answer),
+    answer.tables.map(table),
+    answer.calculations.map(calculation),
+    answer.facts_used.length > 0 && h("p.chips.hint", t("Taken into account:"), answer.facts_used.map(fact)),
+    answer.notices.filter((one) => !answer.urgent?.includes(one)).map((one) => h("p.hint", one)),
+    sourceList(answer, collection),
+  );
+}
+
+const leavesOpen = (answer) => ["partial", "no_answer"].includes(answer.status) && answer.reason;
+
+/** The text, less what is shown in a place of its own. */
+function remainder(answer) {
+  const apart = [...(answer.urgent ?? []), ...(answer.status === "no_answer" && answer.reason ? [answer.reason] : [])];
+  return apart.reduce((text, part) => text.replace(part, ""), answer.text).trim();
+}
+
+function linked(answer, collection) {
+  const [text, parts] = [remainder(answer), []];
+  let end = 0;
+  for (const one of answer.sentences ?? []) {
+    const start = text.indexOf(one.text, end);
+    if (start < 0 || !one.citations.length) continue;
+    parts.push(text.slice(end, start), sentence(one, (at) => openSource(answer, at, collection)));
+    end = start + one.text.length;
+  }
+  return [parts, text.slice(end)];
+}
+
+/** The numbers serve the keyboard. A pointer may press anywhere, unless it is selecting text. */
+function sentence({ text, citations }, open) {
+  const numbers = citations.map((at) =>
+    button("number", at + 1, () => open(at), { "aria-label": t("Source {number}", { number: at + 1 }) }),
+  );
+  const onclick = () => {
+    if (!getSelection().isCollapsed) return;
+    numbers[0].focus();
+    open(citations[0]);
+  };
+  return h("span.sentence", h("span", { onclick }, text), numbers);
+}
+
+function missing(answer) {
+  return leavesOpen(answer) ? h("div.note.missing", h("strong", t("What is missing")), h("p", answer.reason)) : null;
+}
+
+function choices(offered, choose) {
+  const chip = (choice) => button("chip", choice.label, () => choose(choice), { disabled: !choose });
+  return h("div.chips.choices", { role: "group", "aria-label": t("Choices") }, offered.map(chip));
+}
+
+function calculation({ formula, inputs, result }) {
+  return h("div.calculation",
+    h("p.label", t("Calculation")),
+    h("p.formula", `${formula} = `, h("strong", result)),
+    h("dl", Object.entries(inputs).map(([name, value]) => h("div", h("dt", name), h("dd", value)))),
+  );
+}
+
+const fact = (one) => h("span.badge", { title: one.quote }, dotted(one.about, `${slotName(one.slot)}: ${one.value}`));
