@@ -17,6 +17,7 @@ Part = Heading | Paragraph | Table
 
 def assemble(content: Content, title: str = "") -> Document:
     parts = _shaped([_cleaned(block) for block in content.blocks])
+    content = replace(content, blocks=[])  # a long table's cells make room for its text
     passages = list(_passages(parts))
     if not passages:
         raise InvalidInput(" ".join(["The file holds no text.", *content.warnings[:3]]))

@@ -1,5 +1,8 @@
 """A table too long for one body, from the parsing child to a query and to its removal."""
 
+from contextlib import closing
+
+import pytest
 from sqlalchemy import delete, func, select
 
 from corrag.store.library import Library
@@ -12,12 +15,14 @@ ROWS = [[f"A{at:05}", ("East", "West")[at % 2], "1", f"{at}.25"] for at in range
 TEXT = "\n".join(map(",".join, [["Order", "Region", "Units", "Amount"], *ROWS]))
 
 
-def test_a_long_table_leaves_the_parsing_child_in_pages():
-    sandbox = Sandbox(600, 1024)
-    try:
-        (table,) = sandbox.parse(TEXT.encode(), "orders.csv").tables
-    finally:
-        sandbox.close()
+@pytest.fixture(scope="module")
+def parsed():
+    with closing(Sandbox(600, 1024)) as sandbox:
+        return sandbox.parse(TEXT.encode(), "orders.csv")
+
+
+def test_a_long_table_leaves_the_parsing_child_in_pages(parsed):
+    (table,) = parsed.tables
     assert not isinstance(table.rows, list)
     assert list(table.rows) == ROWS
     for at in (
@@ -32,13 +37,13 @@ def test_a_long_table_leaves_the_parsing_child_in_pages():
         assert table.rows[at] == ROWS[at]
 
 
-def test_a_long_table_is_stored_in_pages_and_queried_whole(database):
+def test_a_long_table_is_stored_in_pages_and_queried_whole(database, parsed):
     def count(table):
         with database.read() as connection:
             return connection.scalar(select(func.count()).select_from(table))
 
     work = Workbench(database)
-    handle = work.add("orders.csv", TEXT)
+    handle = work.add("orders.csv", TEXT, parsed=parsed)
     assert count(table_pages) > 1
     assert count(passages) < 20
     (shown,) = Library(database).document(work.collection.id, "orders.csv").tables

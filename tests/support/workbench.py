@@ -23,12 +23,12 @@ class Workbench:
         self.collection = Collections(database).put(tenant, "data", "general")
         self.question, self.filter, self.earlier = "Tell me.", {}, []
 
-    def add(self, name, text, **metadata):
+    def add(self, name, text, parsed=None, **metadata):
         uploads = Uploads(self.database)
         file = Upload(name, text.encode(), metadata=metadata)
         job = uploads.accept(self.collection, [file], Message(), 60)
         (revision_id,) = uploads.unparsed(job.job_id)
-        uploads.store(revision_id, parse(file.file, name))
+        uploads.store(revision_id, parsed or parse(file.file, name))
         with self.database.write() as connection:
             connection.execute(update(revisions).filter_by(id=revision_id).values(state="ready"))
         return f"t{revision_id}"

@@ -21,8 +21,9 @@ from corrag.store.audiences import readable
 from corrag.store.collections import LIVE, CollectionRow, bump_version, line_up
 from corrag.store.database import Database
 from corrag.store.graph import add_facts, drop_facts, facts_stored
-from corrag.store.schema import collections, contents, job_revisions, passages, revisions, tables
+from corrag.store.schema import collections, contents, job_revisions, passages, revisions
 from corrag.store.schema import jobs as job_rows
+from corrag.store.table_rows import store_tables
 
 STANDING = ("received", "parsed", *LIVE)
 """The states of a revision that is, or is about to be, the document."""
@@ -211,14 +212,9 @@ class Uploads:
 
 
 def _complete(connection: Connection, revision_id: int, document: Document) -> None:
-    owner = {"revision_id": revision_id}
-    rows = [
-        {**owner, "position": position, "table_id": table.id, "body": table.model_dump_json()}
-        for position, table in enumerate(document.tables)
-    ]
-    if rows:
-        connection.execute(insert(tables), rows)
-    connection.execute(update(contents).filter_by(**owner).values(text=document.text, file=None))
+    store_tables(connection, revision_id, document.tables)
+    read = update(contents).filter_by(revision_id=revision_id)
+    connection.execute(read.values(text=document.text, file=None))
     parsed = {
         "title": document.title,
         "warnings": document.warnings,
