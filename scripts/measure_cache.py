@@ -8,6 +8,7 @@ The model-labelled pairs in tests/unit/cache are always measured. With DATA, so 
 
 import argparse
 import json
+import re
 import shelve
 import sys
 import tempfile
@@ -32,6 +33,11 @@ def pair_sets(data: Path | None) -> Iterator[tuple[str, list[Pair]]]:
     for file in sorted(data.glob("*/pairs.jsonl")) if data else []:
         rows = map(json.loads, file.read_text(encoding="utf-8").splitlines())
         yield file.parent.name, [(row["a"], row["b"], row["same"]) for row in rows]
+
+
+def marks(question: str) -> set[str]:
+    """Its figures and capitalised words, which are all that a looser guard would compare."""
+    return set(re.findall(r"\d+(?:[.,]\d+)*|(?<=\s)[A-Z][A-Za-z]*", question)) - {"I"}
 
 
 def summary(pairs: list[Pair], hits: list[bool]) -> str:
@@ -65,7 +71,11 @@ def main() -> None:
         for name, pairs in pair_sets(arguments.data):
             hits = [is_hit(a, b, kiwi, embed, least) for a, b, _ in pairs]
             near = [float(np.dot(embed(a), embed(b))) >= least for a, b, _ in pairs]
+            named = [
+                one and marks(a) == marks(b) for (a, b, _), one in zip(pairs, near, strict=True)
+            ]
             print(f"{name}\n  cache:  {summary(pairs, hits)}\n  cosine: {summary(pairs, near)}")
+            print(f"  cosine, same figures and names: {summary(pairs, named)}")
             for (a, b, same), hit in zip(pairs, hits, strict=True):
                 if arguments.show and hit != same and (hit or name.endswith(".txt")):
                     print(f"    {'wrong' if hit else 'missed'}: {a} | {b}")

@@ -15,6 +15,7 @@ from corrag.settings.agent import AgentSettings
 from corrag.settings.models import ModelSettings
 from corrag.settings.tools import ToolSettings
 from corrag.text.language import language_of
+from corrag_cache.guard.korean_frames import without_courtesies
 from corrag_cache.guard.spelling import tidy
 
 _BEARING = {*ModelSettings.model_fields, *AgentSettings.model_fields, *ToolSettings.model_fields}
@@ -49,9 +50,10 @@ def key_of(ask: Ask, settings: Settings) -> Key:
         date.today().isoformat(),  # another edition may have taken effect overnight
         settings.model_dump(mode="json", include=_BEARING),
         load_pack(ask.scope.pack, settings.packs_folder).digest,
-        ask.scope.model_dump(),
-        ask.policy.model_dump(),
+        ask.scope.model_dump(mode="json"),
+        ask.policy.model_dump(mode="json"),
         [ask.choice, context.profile, sorted(facts), context.route],
+        context.history if settings.llm_model else "",  # only a language model reads it
     )
     return key_in(scope, ask.question)
 
@@ -61,8 +63,9 @@ def key_in(scope: str, question: str) -> Key:
     pieces = _LOOSE_SPACE.split(text.replace(" ,", ""))
     gaps = frozenset(accumulate(map(len, pieces[:-1])))
     language = language_of(text)
-    scope = digest(scope, language)
-    return Key(scope, digest(scope, "".join(pieces)), gaps, text, language == "ko")
+    scope, korean = digest(scope, language), language == "ko"
+    text = without_courtesies(text) if korean else text
+    return Key(scope, digest(scope, "".join(pieces)), gaps, text, korean)
 
 
 def digest(*parts: object) -> str:

@@ -143,6 +143,24 @@ def test_an_entry_serves_only_its_scope(bench, start):
 
 
 @on_sqlite
+@pytest.mark.parametrize(("llm_model", "found"), [(None, "exact"), ("any", "miss")])
+def test_a_conversation_counts_where_a_model_reads_it(start, llm_model, found):
+    bench, hers = start(llm_model=llm_model), Context(history="User: I am Ann.")
+    bench.keep(bench.ask(context=hers))
+    assert bench.look_up(bench.ask(context=hers)) == "exact"
+    assert bench.look_up(bench.ask(context=Context(history="User: I am Bob."))) == found
+
+
+@on_sqlite
+def test_a_reordered_question_finds_a_vector_that_was_still_on_its_way(bench):
+    storing = bench.keeper.store(bench.deliver(bench.ask()))
+    second = bench.ask(REORDERED)
+    looking = bench.keeper.look_up(second)
+    assert (bench.carry(storing), bench.carry(looking)) == (None, None)
+    assert bench.answer(second).cache == "semantic"
+
+
+@on_sqlite
 def test_an_entry_holds_nothing_of_its_asker(bench):
     question = "What is the dose of zqmine?"
     hers, his = (Fact(id=who, slot="age", value="65", quote=who) for who in ("zqmine", "his"))

@@ -4,7 +4,7 @@ import re
 
 from corrag_cache.guard.english_frames import unframed
 from corrag_cache.guard.figures import is_year, with_figures
-from corrag_cache.guard.gist import FOR, OF, Gist, Sort, Term
+from corrag_cache.guard.gist import FOR, OF, PROPERTY_OF, Gist, Sort, Term
 
 _ARTICLES = frozenset("a an the".split())
 _BE = frozenset("is are am was were".split())
@@ -27,7 +27,16 @@ _CLAUSES = frozenset("if when after before while unless without".split())
 _LATER_CLAUSE = _CLAUSES | _WH | {",", "that", "and", "but", "because", "whether"}
 _PEOPLE = frozenset("adult child infant baby elderly woman man teenager senior patient".split())
 _OFTEN = frozenset("daily weekly monthly yearly".split())
-_FIRMS = frozenset("inc corp corporation ltd llc".split())
+_PROPERTIES = frozenset(
+    """dose price cost fee rate revenue income profit expense salary budget limit amount number
+    capacity weight size length period deadline duration age policy rule requirement procedure
+    symptom treatment prognosis effect definition name address schedule torque value fleet
+    warranty sales earnings margin safe effective""".split()
+)
+_VESSELS = frozenset("bottle glass cup box bag can jar pack tank spoon bowl case tube".split())
+_RANKS = frozenset("assistant deputy associate general chief head junior senior trainee".split())
+_LETTERED = frozenset("vitamin hepatitis influenza type plan class grade group part form".split())
+_JUDGEMENTS = frozenset("normal safe good bad valid common high low serious typical".split())
 _BEFORE_ARTICLE = _PREPOSITIONS | _FIXED | _AUXILIARIES | _WH | {","}
 _BEFORE_ARTICLE |= frozenset(
     """take taking miss missed get give have has had use need make request book cancel return
@@ -39,11 +48,11 @@ _PARTICIPLES = frozenset(
 )
 _FORMS = {"children": "child", "women": "woman", "men": "man", "has": "have", "does": "do"}
 _FORMS |= {"are": "is", "were": "was", "A": "a"}
-_PLURAL = re.compile(r"(?=.*[aeiouy])[a-z]{2,}[^siu]s")
+_PLURAL = re.compile(r"(?=.*[aeiouy])[a-z]{3,}[^saiou]s|days|fees")
 _NO_PLURALS = frozenset(
-    """aids news sars mers arms means goods customs windows rights earnings savings damages
-    securities futures glasses premises odds ethics physics economics statistics politics
-    lens species series sales shingles hives piles blues terms interests funds""".split()
+    """means goods customs windows rights earnings savings damages
+    securities futures glasses premises ethics physics economics statistics politics
+    species series sales shingles hives piles blues terms interests funds""".split()
 )
 
 
@@ -51,7 +60,8 @@ def read(text: str) -> Gist:
     text = unframed(text)
     words = _unfronted(with_figures(text.split()))
     words, traits = _without_auxiliaries(words)
-    return Gist(_terms(words), frozenset(traits), " ".join(_unfronted(text.split())))
+    counted = not traits.isdisjoint(_MODALS)
+    return Gist(_terms(words, counted), frozenset(traits), " ".join(_unfronted(text.split())))
 
 
 def _unfronted(words: list[str]) -> list[str]:
@@ -106,7 +116,8 @@ def _asks_what_is(words: list[str], verb: int) -> bool:
         return False
     what, rest = words.index("what"), words[verb + 1 :]
     if verb == what + 1 and _WH.isdisjoint(words[:what]):
-        return bool(rest) and not _is_participle(rest[0])
+        acting = len(rest) > 1 and rest[0].endswith("ing") and rest[1] in _ARTICLES
+        return bool(rest) and not acting and not _is_participle(rest[0])
     if what == 0:
         return (words[1] == "the" or not rest) and _LATER_CLAUSE.isdisjoint(words[1:verb])
     return rest == ["what"]
@@ -116,7 +127,9 @@ def _is_participle(word: str) -> bool:
     return word in _PARTICIPLES or bool(re.fullmatch(r"[a-z]+[a-df-z]ed", word))
 
 
-def _terms(words: list[str]) -> list[Term]:
+def _terms(words: list[str], counted: bool) -> list[Term]:
+    """Plurals stay where things are `counted`: "can I bring a guest" is not "guests"."""
+    of_property = not _PROPERTIES.isdisjoint(map(_singular, words))
     terms: list[Term] = []
     pending: list[str] = []
     phrase = 0
@@ -125,12 +138,15 @@ def _terms(words: list[str]) -> list[Term]:
             pending.append(word)
         elif word == "," or _is_article(words, at):
             phrase += 1
-        elif word not in _FIRMS:
+        else:
             key, role = _singular(word), " ".join(pending)
             sort = _sort(key, words, at)
             phrase += bool(role) or sort == "fixed"
-            terms.append(Term(key, sort, _role(role, key, sort), phrase))
-            phrase += sort == "fixed" or (sort == "free" and is_year(key))
+            role = _role(role, key, sort, _singular(terms[-1].key) if terms else "", of_property)
+            dates = sort == "free" and is_year(key)
+            key = f"in {key}" if dates else word if counted and word != "A" else key
+            terms.append(Term(key, sort, role, phrase))
+            phrase += sort == "fixed" or dates
             pending = []
     return terms + [Term(word, "fixed", "", phrase + 1) for word in pending]
 
@@ -141,6 +157,8 @@ def _is_article(words: list[str], at: int) -> bool:
         return words[at] in _ARTICLES
     before, after = words[at - 1] if at else ",", words[at + 1] if words[at + 1 :] else ","
     labels = _PREPOSITIONS | _FIXED | {",", "few", "little"}
+    if after in _JUDGEMENTS and before not in _LETTERED:  # "is 5 mg a safe dose"
+        return bool(words[at + 2 :]) and words[at + 2] not in labels
     return before in _BEFORE_ARTICLE and after not in labels
 
 
@@ -166,14 +184,22 @@ def _is_time(word: str) -> bool:
 
 
 def _dates_the_whole(words: list[str], at: int) -> bool:
-    """As in "the 2017 cost of a model", and not in "the cost of a 2017 model"."""
+    """As in "the 2017 cost of a model", and not in "a 2017 model" or "Office 2019"."""
+    before, after = ["", *words][at], _singular([*words, ""][at + 1])
+    beside_property = _singular(before) in _PROPERTIES or (before == "the" and after in _PROPERTIES)
+    if is_year(words[at]) and before not in _PREPOSITIONS and not beside_property:
+        return False
     ends_phrase = words[at + 1 : at + 2] in ([], [","]) or words[at + 1] in _PREPOSITIONS
     alone = sum(is_year(word) if is_year(words[at]) else word in _OFTEN for word in words) == 1
     return alone and (ends_phrase or _PREPOSITIONS.isdisjoint(words[:at]))
 
 
-def _role(preposition: str, key: str, sort: Sort) -> str:
+def _role(preposition: str, key: str, sort: Sort, head: str, of_property: bool) -> str:
     """A risk in pregnancy is no risk of pregnancy, but a year or a group takes either word."""
     if is_year(key) and preposition in ("in", OF, FOR, "during", "as of"):
         return "" if sort == "free" else "in"
-    return FOR if preposition == "in" and key in _PEOPLE else preposition
+    if preposition == OF and (head in _VESSELS or key in _RANKS):
+        return "of, and no compound"  # a bottle of water is no water bottle
+    if preposition == OF and head in _PROPERTIES:
+        return PROPERTY_OF
+    return FOR if preposition == "in" and key in _PEOPLE and of_property else preposition

@@ -23,16 +23,23 @@ _ASIDE += (
     r"|(?:just )?(?:curious|wondering)|(?:just )?out of curiosity|by the way|sorry to bother you"
 )
 _THANKS = r"(?:many )?thanks(?: a lot| so much)?|thank you(?: (?:very|so) much)?|please|cheers|thx"
-_THANKS += r"|if you (?:do not|would not) mind|i would appreciate it|(?:if|do) you know|exactly|by any chance|(?:can|could) you tell me"
+_THANKS += r"|if you (?:do not|would not) mind|i would appreciate it|(?:if|do) you know|exactly"
+_THANKS += r"|by any chance|(?:can|could) you tell me|if possible|much appreciated"
 _TELL = r"(?:tell(?:ing)?|show(?:ing)?) (?:me|us)|give (?:me|us)(?= the )"
 _TELL += r"|let(?:ting)? (?:me|us) know"
+_DIRECT = "what|which|who|whose|when|where|why|how|is|are|was|were|do|does|did|can|should|has|have"
+_DIRECT += "|in|for|as of|at|on|from|during|between"
+"""How a question that needs no "what is" begins."""
 _REQUEST = (
-    r"(?:(?:can|could|would|will) (?:you|someone|anyone) (?:please |kindly |possibly )?"
+    r"(?:(?:(?:can|could|would|will) (?:you|someone|anyone)|i would (?:be grateful|appreciate it)"
+    r" if you (?:could|would)) (?:please |kindly |possibly )?"
     r"(?:mind |be (?:so kind as|kind enough|able) to |help me )?"
     rf"(?:{_TELL}|explain(?:ing)?(?: to me)?|clarify|describe|list(?= the )"
+    r"|answer(?: (?:this|my|a|the following)(?: question)?)?(?= ,)"
     r"|(?:say|confirm|check|find out|understand|remind me|advise)(?= (?:wh|how|if )))"
     rf"|{_TELL}|explain(?: to me)?(?= (?:wh|how|the ))|"
-    r"(?:show|get|find|state|provide|list|describe)(?= the )"
+    r"(?:show|get|find|state|provide|list|describe|i need)(?= the )"
+    r"|(?:advise|confirm|clarify|remind me|help me understand)(?= (?:wh|how|if ))"
     r"|do you (?:happen to )?know|does anyone know|(?:may|can|could) i (?:please )?(?:ask|know)"
     r"(?= (?:,|wh|how|if))|i (?:would like|would love|want|need|wanted) to (?:know|ask|find out)"
     r"|i (?:was |am )?(?:just )?(?:wonder(?:ing)?|curious)(?: if you (?:could|can) tell me)?"
@@ -49,12 +56,14 @@ _REWRITES = [
         (r"'ll\b", " will"),
         (r"\bi'd\b", "i would"),
         (r"'s\b", ""),
+        (r"\bthe min (?=[a-z])", "the minimum "),
         (rf"^(?:(?:{_HELLO}|{_ASIDE})(?: ,(?: but)?| but|(?= (?:{_OPENING}) )) )+", ""),
         (r"^(?:please|kindly) (?:, )?", ""),
+        (r"^answer(?: this| the following)?(?: question)? , ", ""),
         (rf"(?: , (?:{_THANKS})(?: in advance| for your help)?)+$", ""),
         (r"(?<!say)(?<!word) (?:please|thanks)$", ""),
         (rf"^{_REQUEST}(?: please)?(?: ,)? (?:if|whether) ", "whether "),
-        (rf"^{_REQUEST}(?: please)?(?: ,)? (?=(?:wh(?:at|ich|o|ose|en|ere|y)|how)\b)", ""),
+        (rf"^{_REQUEST}(?: please)?(?: ,)? (?=(?:{_DIRECT}) )", ""),
         (rf"(^|, ){_REQUEST}(?: please)? , ", r"\1"),
         (rf"(^|, )(?:please )?{_REQUEST}(?: please)? (?=(?:wh(?:at|ich|o|en|ere|y)|how)\b)", r"\1"),
         (rf"(^|, )(?:please )?{_REQUEST}(?: please)?(?: about)? ", r"\1what is "),
@@ -69,8 +78,10 @@ _REWRITES = [
         (rf"\bwhat ({_BE}) the (?:total )?(?:amount|quantity) of ", r"how much \1 "),
         (rf"\bwhat ({_BE}) the (?:value|figure) (?:of|for) (?=.*{_YEAR})", r"what \1 "),
         (r"\bhow much money\b", "how much"),
+        (r"\bhow many total\b", "how many"),
         (rf"\b(how many [^,]* {_BE}) there\b", r"\1"),
         (rf"^([^,]*) ({_BE}) (where|when|who|how much|how long)$", r"\3 \2 \1"),
+        (r"^((?:\w+ ){1,3}(?:get|have|need|take|pay)) (how (?:many|much) [^,]+)$", r"\2 do \1"),
     )
 ]  # fmt: skip
 _HOW_MUCH = re.compile(rf"\bhow much (?={_BE}\b)")

@@ -1,5 +1,6 @@
 """What a question says, and whether another order of the same terms still says it."""
 
+import re
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal, NamedTuple
@@ -9,12 +10,15 @@ Sort = Literal["word", "number", "verb", "fixed", "free"]
 
 MOST_TERMS = 60
 SUBJECT, ACTOR, OBJECT, TOPIC, OF, FOR = "subject", "actor", "object", "topic", "of", "for"
-_ALIKE = [{OF, FOR}, {TOPIC, SUBJECT}, {TOPIC, OBJECT}, {TOPIC, "의"}]
+PROPERTY_OF = "property of"
+"""The "of" that "for" can stand in for: a price of a thing, but not a fear of it."""
+_ALIKE = [{PROPERTY_OF, FOR}, {TOPIC, SUBJECT}, {TOPIC, OBJECT}, {TOPIC, "의"}]
 _ALIKE += [{ACTOR, TOPIC}, {ACTOR, SUBJECT}]
 _OPTIONAL = {SUBJECT, OBJECT, TOPIC, "의"}
 """Korean particles that speech leaves out."""
-_IMPLIED = {OF, FOR}
+_IMPLIED = {OF, PROPERTY_OF, FOR}
 """English prepositions that a compound does without: "dose of aspirin", "aspirin dose"."""
+_HANGUL = re.compile("[가-힣]+")
 _ENDS = {"from", "to"}
 
 
@@ -39,6 +43,15 @@ def in_same_order(first: list[Term], second: list[Term]) -> bool:
     return [term.key for term in first] == [term.key for term in second]
 
 
+def in_syllables(terms: list[Term]) -> list[Term]:
+    """For Korean, whose compounds are split one way in one sentence and another in the next."""
+    split = []
+    for term in terms:
+        *leading, last = term.key if _HANGUL.fullmatch(term.key) else [term.key]
+        split += [term._replace(key=one, role="") for one in leading] + [term._replace(key=last)]
+    return split
+
+
 def agree(first: list[Term], second: list[Term], korean: bool) -> bool:
     """Whether every term plays the same part in both. They must have the same keys."""
     if sorted(term.key for term in first) != sorted(term.key for term in second):
@@ -48,6 +61,7 @@ def agree(first: list[Term], second: list[Term], korean: bool) -> bool:
     moved = {name for pair in crossed for name in pair}
     return (
         all(_same_role(a.terms[x].role, b.terms[x].role, x in moved) for x in a.terms)
+        and not (a.joins_object(b.holders(SUBJECT)) or b.joins_object(a.holders(SUBJECT)))
         and all(_kept(a.holders(role), b.holders(role)) for role in (SUBJECT, OBJECT))
         and all(_may_cross(x, y, a, b, korean) for x, y in crossed)
     )
@@ -71,6 +85,10 @@ class _Side:
 
     def phrase(self, name: _Name) -> list[Term]:
         return self._phrases[self.terms[name].phrase]
+
+    def joins_object(self, names: set[_Name]) -> bool:
+        """Whether one has become part of the object: 회사가 차량을 is not 회사 차량을."""
+        return any(self.phrase(name)[-1].role == OBJECT for name in names)
 
     def together(self, x: _Name, y: _Name) -> bool:
         return self.terms[x].phrase == self.terms[y].phrase
@@ -113,7 +131,7 @@ def _by_prepositions(x: _Name, y: _Name, a: _Side, b: _Side) -> bool:
         return False
     if y_in_a and x_in_b:
         roles = {x_in_a, y_in_a}
-        clings = OF in roles or len(roles & _ENDS) == 1  # to whichever noun it follows
+        clings = roles & {OF, PROPERTY_OF} or len(roles & _ENDS) == 1  # to the noun before it
         return x_in_a == x_in_b != y_in_a == y_in_b and not clings
     if y_in_a:
         return bool(y_in_b) or a.leads_to(x, y)

@@ -24,6 +24,11 @@ _FIXED = frozenset("안 못 또는 및 혹은 그리고 아니면 대신 말고 
 _TIMES = frozenset("전 후 뒤 중 때 시 이전 이후 이내 식전 식후 공복 경우 동안".split())
 """Each ends its phrase, with or without 에."""
 _PERSON = re.compile(r".+[자인원사주님족모생객관]|나|우리|아이|아기|남편|아내|임산부|임신부|친구")
+_MUTUAL = frozenset(
+    """유발 억제 촉진 방해 포함 대체 예방 초래 차단 일으키 시키 막 높이 낮추 고소 고발 인수 고용 해고
+    평가 승인 감독 감사 조사 보증 공격 호출 지원 관리 소유 이기""".split()
+)
+"""Verbs whose subject and object are things of one kind."""
 _NEVER_REVERSED = frozenset(f"{stem}/V" for stem in "먹 마시 되 있 없 걸리 받 내 쓰 가 오".split())
 """Verbs that nobody would take the wrong way round for lack of a particle."""
 
@@ -71,11 +76,13 @@ def _terms(pairs: list[tuple[str, str]]) -> list[Term]:
 
 
 def _unit(form: str, tag: str) -> str | None:
-    return unit_name(form) or (form if tag == "NNB" else None)
+    return unit_name(form) or (form if tag == "NNB" or (tag, len(form)) == ("NNG", 1) else None)
 
 
 def _with_particle(term: Term, form: str, tag: str) -> Term:
     role = TOPIC if form in ("은", "는", "ᆫ", "이란", "란") else _ROLES.get(tag, form)
+    if (term.key, role) == ("누구", SUBJECT):
+        term = term._replace(key="누가")  # a bare 누구 is an object
     if role == TOPIC and term.role:
         return term
     return term._replace(role=term.role + role, sort="fixed" if tag == "JC" else term.sort)
@@ -108,13 +115,16 @@ def _settled(terms: list[Term]) -> list[Term]:
 def _with_actors(terms: list[Term], pairs: list[tuple[str, str]]) -> list[Term]:
     """Where no object is named, 임차인이 and 임차인은 act, but a bare 임차인 may be acted on."""
     acts = any(tag in ("VV", "XSV") and f"{form}/V" not in _NEVER_REVERSED for form, tag in pairs)
-    if not acts or any(term.role == OBJECT for term in terms):
+    tags = " ".join(tag for _, tag in pairs)
+    relative = bool(re.search("JKS (?:NNG )?VV (?:EP )?ETM NN[GP]", tags))  # 사자가 먹는 동물
+    if not (acts or relative) or any(term.role == OBJECT for term in terms):
         return terms
     names = {form for form, tag in pairs if tag in ("NNP", "SL")}
+    mutual = relative or any(form in _MUTUAL for form, _ in pairs)
 
     def is_actor(term: Term) -> bool:
         if _PERSON.fullmatch(term.key):
             return term.role in (SUBJECT, TOPIC)
-        return term.key in names and term.role == SUBJECT
+        return (mutual or term.key in names) and term.role == SUBJECT and term.key != "누가"
 
     return [term._replace(role=ACTOR) if is_actor(term) else term for term in terms]

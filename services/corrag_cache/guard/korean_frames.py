@@ -16,26 +16,32 @@ _REQUEST = re.compile(
     rf"|(?:겠/EP|ᆯ/ETM 수/NNB 있/V\w|면/EC {_THANK} 겠/EP) {_END})"
     r"|(?:궁금하/VA|궁금/XR 하/XSA|(?:알|여쭙|여쭈|묻)/VV 고/EC 싶/VX|(?:문의|질문)/NNG 드리/\w+"
     rf"|(?:(?:설명|안내|답변)/NNG )?부탁/NNG (?:드리|하)/\w+|(?<=지/E[CF] )알/VV) {_END}"
+    rf"|(?:여쭈|여쭙|묻)/VV 어/EC 보/V[XV] 어도/EC 되/V\w {_END}|여쭈/VV 어도/EC 되/V\w {_END}"
     rf"|알/VV ᆯ/ETM 수/NNB 있/V\w (?:을까요?|나요)/E[FC](?: 요/\w+)?) $"
 )
+_WH = "언제|어디|어떻|왜|얼마|몇|며칠|무엇|누구"
 _ASKED = re.compile(r"[지가]/E[CF] (?:\S+/J(?:KS|KO) )?$")
 _ASKS_ITSELF = re.compile(r"(?<!\S)(?:언제|누구|어디|어떻|왜|에게)/")
 """In 언제 알려줘요, the telling is what is asked about."""
-_COURTESIES = [
-    re.compile(pattern)
-    for pattern in (
-        r"(?<!\S)(?:으?시/EP|(?:좀|혹시|그럼|도대체)/MA[GJ]|들/XSN|,/S\w) ",
-        r"^(?:(?:안녕|실례|죄송)\S+ (?:하/\w+ )?\S+/E[FC] "
-        r"|안녕하세요/\w+ |저기요?/\w+ (?:요/\w+ )?)+",
-        rf"(?:(?<=/E[FC] )|(?<=요/JX )){_THANK} (?:ᆸ니다|습니다|어요)/EF $",
-    )
-]
+_FILLER = re.compile(r"(?<!\S)(?:으?시/EP|(?:좀|혹시|그럼|도대체)/MA[GJ]|들/XSN|,/S\w) ")
+_GREETING = re.compile(
+    r"^(?:(?:안녕하(?:세요|십니까)|저기요|혹시|(?:실례|죄송)(?:합니다만?|하?지만|한데요?)"
+    r"|(?:질문|문의|궁금한 ?(?:게|점))이? ?(?:하나 )?(?:있습니다|있어요|있는데요?|드립니다|드려요))"
+    r" (?:, )?)+"
+)
+_PARTING = re.compile(
+    r"(?: ,|(?<=[요까])) (?:감사(?:합니다|해요|드립니다)|고맙습니다|고마워요?|궁금(?:합니다|해요)"
+    r"|(?:좀 )?(?:알려|답변해|말씀해|설명해) ?(?:주세요|줘요?|주십시오|주시면 감사하겠습니다)"
+    r"|(?:답변 ?)?부탁 ?(?:드립니다|드려요|합니다|해요))$"
+)
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"(?<!\S)복용/NNG 하/XSV", "먹/VV"),
+        (r"(?<=[+#]/SW )(?:르/\w+ ᆯ/JKO|[을를]/\w+)", "를/JKO"),
+        (r"(?<!\S)복용/NNG (?:을/JKO )?하/(?:XSV|VV)", "먹/VV"),
+        (rf"^(?!.*(?:{_WH}))(.*(?<![되있없])/VV) [을ᆯ]까요?/E[FC]", r"\1 ᆯ까/EP"),  # a proposal
         (r"(?<=어야/EC )되/V\w", "하/VX"),
-        (r"(?<!\S)되/XSV", "되/VV"),
+        (r"(?<!\S)([되하])/XSV", r"\1/VV"),
         (rf"(?:{_END}|(?<!\S)요/\w+) (?:\S+/J(?:KS|KO) )?$", ""),
         (r"에/JKB (?:대하|관하)/VV (?:어서?/EC )?$", ""),
         (r"(?<!\S)(?:는|ᆫ)/ETM 것/NNB 이/VCP $", ""),
@@ -47,16 +53,20 @@ _REWRITES = [
 ]
 _HOW_MUCH = re.compile(r"(?:얼마/NNG (?:이/VCP )?|얼마나/MAG 되/VV )$")
 _MEASURE = re.compile(
-    r"(?:[량율률비료값액금세가수도간]|가격|비용|한도|기한|무게|길이|두께|크기|높이|매출|이익|급여|월급"
+    r"(?:[량율률비료값액금세가수도간임]|가격|비용|한도|기한|무게|길이|두께|크기|높이|매출|이익|급여|월급"
     r"|연봉|수당|예산|(?<!\S)품|나이|연령|토크|압력|거리|면적|간격)"
     r"/[NX]\w+ (?:\S+/J\w+ ){0,2}$"
 )
 _LAST_PARTICLE = re.compile(r"(?<!\S)(?:\S+/JK[SOC]|(?:은|는|ᆫ|이?란)/JX) $")
 
 
+def without_courtesies(text: str) -> str:
+    """Of a tidied question, before it is analysed: they would change how its names are split."""
+    return _PARTING.sub("", _PARTING.sub("", _GREETING.sub("", text)))
+
+
 def unframed(line: str) -> str:
-    for pattern in _COURTESIES:
-        line = pattern.sub("", line)
+    line = _FILLER.sub("", line)
     if request := _REQUEST.search(line):
         rest = line[: request.start()]
         line = rest if _ASKED.search(rest) or not _ASKS_ITSELF.search(rest) else line

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from corrag.messages.cache import Morpheme
 from corrag_cache.guard import english, korean
-from corrag_cache.guard.gist import MOST_TERMS, Gist, Term, agree, in_same_order
+from corrag_cache.guard.gist import MOST_TERMS, Gist, Term, agree, in_same_order, in_syllables
 from corrag_cache.keys import digest
 
 _LONGEST_TEXT = 1_000
@@ -26,15 +26,20 @@ class Likeness(BaseModel):
     terms: str
     """A digest of the scope, the traits and the terms in any order. It finds the candidates."""
     order: list[Term]
-    korean: bool
+    syllables: list[Term]
+    """Empty unless it is Korean."""
     vector: str | None = None
 
     @classmethod
     def of(cls, gist: Gist, scope: str, vector: list[float] | None) -> Self:
+        def hidden(terms: list[Term]) -> list[Term]:
+            return [term._replace(key=digest(scope, term.key)[:12]) for term in terms]
+
+        syllables = in_syllables(gist.terms)
         return cls(
-            terms=digest(scope, sorted(gist.traits), sorted(term.key for term in gist.terms)),
-            order=[term._replace(key=digest(scope, term.key)[:12]) for term in gist.terms],
-            korean=korean.TRAIT in gist.traits,
+            terms=digest(scope, sorted(gist.traits), sorted(term.key for term in syllables)),
+            order=hidden(gist.terms),
+            syllables=hidden(syllables) if korean.TRAIT in gist.traits else [],
             vector=_packed(vector) if vector else None,
         )
 
@@ -45,13 +50,15 @@ class Likeness(BaseModel):
         """
         if stored is None or stored.terms != self.terms:
             return False
-        if not agree(self.order, stored.order, self.korean):
+        if self.syllables and in_same_order(self.syllables, stored.syllables):
+            return agree(self.syllables, stored.syllables, korean=True)
+        if not agree(self.order, stored.order, korean=bool(self.syllables)):
             return False
         if in_same_order(self.order, stored.order):
             return True
-        if stored.vector is None:
-            return False
-        return None if self.vector is None else _cosine(self.vector, stored.vector) >= least_cosine
+        if self.vector is None:
+            return None  # the entry's own may be on its way, and will be there first
+        return stored.vector is not None and _cosine(self.vector, stored.vector) >= least_cosine
 
 
 def _packed(vector: list[float]) -> str:

@@ -6,6 +6,8 @@ import unicodedata
 _LETTER = r"[^\W\d_가-힣]"
 _TOKEN = re.compile(
     rf"""[가-힣]+
+    |(?<=[A-Za-z])\d+'s\b
+    |(?i:no),
     |(?:(?<![\w.)])\.)?\d+(?:[.,:]\d+)*(?:['"](?:(?<!\d{{4}}.)(?![a-zA-Z?])))?
     |(?:(?<![\w.,?!)-])(?:--?|\.))?{_LETTER}+(?:[._]{_LETTER}+(?<![a-z]\.[A-Z][a-z]))*
         (?:'(?i:s|t|d|m|re|ve|ll)\b)?
