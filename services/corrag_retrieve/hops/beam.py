@@ -9,7 +9,8 @@ from corrag_retrieve.hops.chains import Chain, extend, start
 from corrag_retrieve.hops.names import Name
 from corrag_retrieve.hops.pages import Page, Quest
 from corrag_retrieve.hops.rewording import hop_queries
-from corrag_retrieve.search import Searcher
+from corrag_retrieve.screening import screened
+from corrag_retrieve.search import Candidate, Searcher
 
 _WIDTHS = (5, 3, 1)
 """How many chains go on to a second, a third and a fourth hop."""
@@ -74,9 +75,10 @@ class Beam:
 
     def _load(self, passage_ids: Iterable[int]) -> None:
         new = set(passage_ids) - self._pages.keys()
-        for key, stored in sorted(self._corpus.passages(new).items()):
-            if (page := Page(stored.evidence, self._quest, self._searcher.analyzer)).lines:
-                self._pages[key] = page
+        found = sorted(self._corpus.passages(new).items())
+        for one in screened([Candidate(stored, 0, 0, 0) for _, stored in found]):
+            if (page := Page(one.stored.evidence, self._quest, self._searcher.analyzer)).lines:
+                self._pages[page.evidence.passage_id] = page
 
     def _rarity(self, name: Name) -> float:
         """Counts are kept by the word, so a name of several is taken to be rarer than each."""

@@ -134,7 +134,7 @@ def _gains(chain: Chain, page: Page) -> list[float]:
 
 
 def _links(source: Page, target: Page) -> Iterator[tuple[int, Name, float]]:
-    """The sentences of the source that may share a name with the target, and each tie's strength."""
+    """The sentences of the source that may share a name with the target, and how strongly."""
     apart = source.evidence.document_id != target.evidence.document_id
     subjects = [one for one in target.subjects if one not in (*source.subjects, target.named)]
     for at, names in enumerate(source.names):
@@ -143,6 +143,10 @@ def _links(source: Page, target: Page) -> Iterator[tuple[int, Name, float]]:
                 yield at, name, _IN_TEXT if any(map(name.is_piece_of, names)) else _IN_TITLE
         for name in names:
             if name not in source.subjects:
-                yield at, name, _IN_HEADING if name.spelling in target.heading_spelling else _IN_TEXT
+                yield (
+                    at,
+                    name,
+                    _IN_HEADING if name.spelling in target.heading_spelling else _IN_TEXT,
+                )
             elif apart and name not in target.subjects:
                 yield at, name, _IN_HEADING

@@ -48,7 +48,10 @@ class Confirmer:
             Link(query, name, self._rated(query, {step.page: [step.line]}))
             for query, name, step in zip(queries, names, chain.steps, strict=False)
         ]
-        ends = [chain.steps[-1], *(one.steps[-1] for one in chains if one.entities == chain.entities)]
+        ends = [
+            chain.steps[-1],
+            *(one.steps[-1] for one in chains if one.entities == chain.entities),
+        ]
         about = {end.page: end.page.mentions(end.entity) for end in ends[:_MOST_READ] if end.entity}
         links.append(Link(final, names[-1], self._rated(final, about)))
         return links if all(link.evidence for link in links) else []
@@ -72,7 +75,9 @@ class Confirmer:
         pool = [Candidate(one, 0, 0, 0) for one in self._corpus.passages(lines).values()]
         rated = Assessor(self._searcher, self._corpus, part).assess(pool)
         narrowed = [
-            _narrowed(item, lines[item.passage_id], query).model_copy(update={"wanted": part.wanted})
+            _narrowed(item, lines[item.passage_id], query).model_copy(
+                update={"wanted": part.wanted}
+            )
             for item in rated
             if item.passage_id in lines and not item.mismatch
         ]
@@ -84,20 +89,24 @@ class Confirmer:
 
 def _whole(chains: Sequence[Chain]) -> Chain | None:
     """The best chain, ending in what is asked, if it has every name given and no close rival."""
-    best = chains[0]
-    quest = best.quest
-    if not (best.linked and quest.nesting) or quest.name_keys - quest.nesting.focus - best.cover.keys():
+    best, quest = chains[0], chains[0].quest
+    if not (best.linked and quest.nesting) or any(_is_rival(one, best) for one in chains):
         return None
-    rivals = (one for one in chains if one.linked and one.score > best.score - _CLEAR_LEAD)
-    pages = {step.page for step in best.steps}
-    for rival in rivals:
-        if rival.entities[: len(best.entities)] != best.entities and not pages >= {step.page for step in rival.steps}:
-            return None
+    said = (step.page.said_of(step.line, best.entities) for step in best.steps)
+    if quest.required.difference(*said):
+        return None
     focus = quest.nesting.focus
     first, last = (quest.weight(step.held & focus) for step in (best.steps[0], best.steps[-1]))
     if focus and not (first or last):
         return None
     return best.turned_round() if first > last else best
+
+
+def _is_rival(other: Chain, best: Chain) -> bool:
+    if not other.linked or other.score <= best.score - _CLEAR_LEAD:
+        return False
+    elsewhere = {step.page for step in other.steps} - {step.page for step in best.steps}
+    return bool(elsewhere) and other.entities[: len(best.entities)] != best.entities
 
 
 def _narrowed(item: Evidence, lines: Collection[int], query: str) -> Evidence:

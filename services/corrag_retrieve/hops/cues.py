@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from corrag.text.asking import WH
 from corrag.text.vocabulary import is_frame
@@ -22,8 +23,9 @@ _PHRASE = re.compile(
 )
 _WH = re.compile(rf"\b{WH}|\bwhom\b", re.I)
 _IDENTIFIES = re.compile(r"(?:what|who|which)(?: is| are| was| were|'s) $", re.I)
+_AUXILIARY = re.compile(r"\b(?:is|are|was|were|do|does|did) $")
 _KOREAN_WORD = re.compile(r"\S+(?= ((?:[가-힣]+ )??[가-힣]+?)(?:의|[이가은는을를]|에서?) )")
-_MODIFIES = re.compile(r"(?:[하되있]는|.[한된던]|의)$")
+_MODIFIES = re.compile(r"(?:[하되있]는|.[한된던]|의|담당|소속|납품|공급)$")
 _FINAL_N = 4
 """The place of ㄴ among the 28 finals of a syllable. A verb before a noun ends in it."""
 
@@ -37,6 +39,8 @@ class Nesting:
     """Of the words that open the description, or in Korean close it: "the team that"."""
     focus: frozenset[str]
     """The keys of what is asked about it."""
+    origin: frozenset[str] = frozenset()
+    """The keys of the thing that the description starts from: "billing"."""
 
 
 def nesting_of(text: str, terms: Sequence[Term]) -> Nesting | None:
@@ -46,8 +50,29 @@ def nesting_of(text: str, terms: Sequence[Term]) -> Nesting | None:
 def _english(text: str, terms: Sequence[Term]) -> Nesting | None:
     for cue in sorted([*_CLAUSE.finditer(text), *_PHRASE.finditer(text)], key=re.Match.start):
         if focus := _focus(text, terms, cue):
-            return Nesting(cue.start(), cue.start() + len(cue[0].rstrip()), _keys(focus))
+            end = cue.start() + len(cue[0].rstrip())
+            return Nesting(cue.start(), end, _keys(focus), _keys(_origin(text, terms, cue, focus)))
     return None
+
+
+def _origin(
+    text: str, terms: Sequence[Term], cue: re.Match[str], focus: Sequence[Term]
+) -> list[Term]:
+    """The last phrase of the description, without a verb on either side of it."""
+    rest = [term for term in terms if term.start > cue.end() + 1 and term not in focus]
+    phrase = _phrases(text, rest)[-1]
+    trailing_verb = _AUXILIARY.search(text, 0, cue.start()) and terms[-1] not in focus
+    return phrase[:-1] if trailing_verb and phrase[1:] else phrase
+
+
+def _phrases(text: str, terms: Sequence[Term]) -> list[list[Term]]:
+    """Runs of terms with no other word between them."""
+    runs = [list(terms[:1])]
+    for before, term in pairwise(terms):
+        if text[end_of(before) : term.start].strip(" -"):
+            runs.append([])
+        runs[-1].append(term)
+    return runs
 
 
 def _focus(text: str, terms: Sequence[Term], cue: re.Match[str]) -> Sequence[Term]:
@@ -67,7 +92,9 @@ def _korean(text: str, terms: Sequence[Term]) -> Nesting | None:
         modifies = verb and (ord(word[0][-1]) - ord("가")) % 28 == _FINAL_N
         focus = [term for term in terms if end_of(term) > word.end(1)]
         if focus and (modifies or _MODIFIES.search(word[0])):
-            return Nesting(word.start(), word.end(1), _keys(focus))
+            before = [one for one in terms if one.start < word.start() and one.kind != "verb"]
+            origin = _phrases(text, before)[0]
+            return Nesting(word.start(), word.end(1), _keys(focus), _keys(origin))
     return None
 
 

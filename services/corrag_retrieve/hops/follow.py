@@ -32,29 +32,32 @@ _FEWEST_TERMS = 5
 
 def follow_chain(turn: Round, searcher: Searcher, corpus: Corpus) -> None:
     """Runs after `gather`, and leaves a question of one hop as it is."""
-    if len(turn.ask.question) > _LONGEST:
+    if len(turn.ask.question) > _LONGEST or not turn.ask.policy.checked:
         return
-    # An earlier round's chain is built again, since `gather` has numbered the parts anew.
-    rebuilt = {item.leads_to for item in turn.evidence}
-    turn.evidence = [
-        item for item in turn.evidence if item.leads_to is None and item.part not in rebuilt
-    ]
     parts = read_question(turn.ask.question, searcher.analyzer)
+    if turn.ask.context.facts and turn.parts[: len(parts)] != [part.asked for part in parts]:
+        return  # it was asked anew for each thing in the person's profile
     follower = _Follower(turn, searcher, corpus)
+    # An earlier round's hops are found again, since `gather` has numbered the parts anew.
+    turn.evidence = [item for item in turn.evidence if item.leads_to is None]
     likely = [
         pair
-        for number in range(len(parts))
+        for number in range(min(len(parts), len(turn.parts)))
         if (quest := follower.quest(parts, number)) and (chains := follower.follow(quest, number))
         for pair in likeliest_steps(chains)
     ]
     if likely:
         arrange(turn, sorted(likely, key=lambda pair: -pair[1]))
+    if turn.hops and len(parts) == 1:
+        turn.rewrites = []  # other words would lead to the same chain
 
 
 class _Follower:
     def __init__(self, turn: Round, searcher: Searcher, corpus: Corpus) -> None:
         self._turn, self._searcher, self._corpus = turn, searcher, corpus
         self._confirmer = Confirmer(searcher, corpus, turn.ask.policy)
+        self._chained = {item.leads_to for item in turn.evidence}
+        """The parts that an earlier round found to be chains."""
 
     def quest(self, parts: Sequence[Part], number: int) -> Quest | None:
         """None where the wording gives no sign of a second hop."""
@@ -75,11 +78,14 @@ class _Follower:
 
     def follow(self, quest: Quest, number: int) -> list[Chain]:
         """The chains that were weighed: none where the first evidence plainly answers."""
-        lead = next((item for item in self._turn.usable if item.part == number), None)
+        lead = next(
+            (one for one in self._turn.usable if one.part == number and not one.facts), None
+        )
         page = Page(lead, quest, self._searcher.analyzer) if lead else None
         sides = sides_of(quest.text, quest.names)
         sides = {} if page and sides.keys() <= page.anchors else sides
         half = bool(page and is_half(quest, page, page.evidence.best_sentence or 0))
+        half = half or number in self._chained
         if page and not (sides or half or _leaves_much(quest, page)):
             return []
         if not (chains := Beam(self._searcher, self._corpus, quest).chains()):
@@ -104,5 +110,10 @@ def _leaves_much(quest: Quest, page: Page) -> bool:
 
 def _broken_off(quest: Quest, page: Page) -> list[Link]:
     """The passage stands for what it does hold, and the question itself stays open."""
+    if not quest.names and quest.required - page.held_anywhere:
+        return [Link(quest.text, "", [])]  # it is about another of the kind
     start, end = described(quest, page.held_anywhere)
-    return [Link(quest.text[start:end] or quest.text, "", [page.evidence]), Link(quest.text, "", [])]
+    return [
+        Link(quest.text[start:end] or quest.text, "", [page.evidence]),
+        Link(quest.text, "", []),
+    ]

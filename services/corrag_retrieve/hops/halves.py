@@ -25,6 +25,8 @@ def is_half(quest: Quest, page: Page, line: int) -> bool:
 
 def lacks_a_subject(page: Page, best: Chain) -> bool:
     """The question names a document of the best chain, which this passage never mentions."""
-    named = (step.page.named for step in best.steps if step.page.evidence.title != page.evidence.title)
+    named = (
+        step.page.named for step in best.steps if step.page.evidence.title != page.evidence.title
+    )
     proper = (name for name in named if name and name.text in best.quest.text)
     return len(best.steps) > 1 and any(not name.keys or not page.mentions(name) for name in proper)

@@ -44,6 +44,13 @@ class Quest:
         meets = self._intent and self._intent.answered.search(text.text)
         return held | self._intent_keys if meets else held
 
+    @property
+    def required(self) -> set[str]:
+        """The keys that pick out the thing described: its names or, with none, its origin."""
+        if not self.nesting:
+            return self.name_keys
+        return self.name_keys - self.nesting.focus or set(self.nesting.origin)
+
     def gives(self, name: Name) -> bool:
         if not name.keys:  # nothing but small words, as in "Who Are You"
             return " " in name.text and bool(re.search(rf"\b{re.escape(name.text)}\b", self.text))
@@ -84,6 +91,15 @@ class Page:
         headed = name.spelling in self.heading_spelling
         found = {at for at, one in enumerate(self.spellings) if headed or name.spelling in one}
         return sorted(found | {at for at in self._leaning if at - 1 in found})
+
+    def said_of(self, line: int, entities: Collection[Name | None]) -> set[str]:
+        """The terms that hold for a sentence's subject. In a list, each has its own."""
+        if self.named or any(one in entities for one in self.subjects):
+            return self.held_anywhere
+        first = line
+        while first and first in self._leaning:
+            first -= 1
+        return set().union(*self.held[first : line + 1])
 
     @cached_property
     def _leaning(self) -> list[int]:

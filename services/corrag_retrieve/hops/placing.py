@@ -9,7 +9,7 @@ from corrag_retrieve.budget import excerpts, within_budget
 from corrag_retrieve.hops.chains import Step
 from corrag_retrieve.hops.confirming import Link
 
-SHOWN = 5
+_SHOWN = 5
 """The documents that get a place in the evidence, even if only an excerpt fits."""
 _EXCERPT = 60
 """The tokens that are set aside for each."""
@@ -25,40 +25,53 @@ def adopt(turn: Round, links: Sequence[Link], number: int) -> None:
     found += [item.model_copy(update={"part": number}) for item in links[-1].evidence]
     if not links[-1].evidence:
         turn.parts[number] = links[-1].query
-    taken = {item.passage_id for item in found}
-    others = [item for item in turn.evidence if item.part != number]
-    displaced = [
-        item.model_copy(update={"sentences": []})
-        for item in turn.evidence
-        if item.part == number and item.passage_id not in taken
-    ]
+    others, displaced = [], []
+    for item in turn.evidence:
+        if item.part != number:
+            others.append(item)
+        elif item.facts:  # a warning for the person stays, but is not the end of the chain
+            others.append(item.model_copy(update={"part": len(turn.parts)}))
+            turn.parts.append(", ".join(turn.ask.context.facts[at].value for at in item.facts))
+        elif all(item.passage_id != one.passage_id for one in found):
+            displaced.append(item.model_copy(update={"sentences": []}))
     turn.evidence = [*found, *others, *displaced]
     turn.hops += [link.hop for link in links]
-    turn.rewrites = []
 
 
 def arrange(turn: Round, likely: Sequence[tuple[Step, float]]) -> None:
     """What answers comes first, then the likeliest documents, whether or not they can be used."""
-    policy, usable = turn.ask.policy, turn.usable
-    firm = within_budget(usable, policy.evidence_tokens - min(_EXCERPT * (SHOWN - 1), policy.evidence_tokens // 3))
-    leaders = [item for at, item in enumerate(firm) if all(item.part != one.part for one in firm[:at])]
-    order = list(dict.fromkeys([*(item.document_id for item in leaders), *(step.page.evidence.document_id for step, _ in likely)]))
-    missing = set(order[:SHOWN]) - {item.document_id for item in firm}
-    leads = {
-        step.page.evidence.document_id: _lead(step, chance * policy.least_evidence)
-        for step, chance in reversed(likely)
-        if step.page.evidence.document_id in missing
-    }
-    kept = [*firm, *excerpts(list(leads.values()), policy.evidence_tokens - _tokens(firm))]
+    policy, firm = turn.ask.policy, _firm(turn)
+    leaders = _leaders(firm)
+    leads = [_lead(step, chance * policy.least_evidence) for step, chance in likely]
+    shown = list(dict.fromkeys(item.document_id for item in [*leaders, *leads]))[:_SHOWN]
+    missing = set(shown) - {item.document_id for item in firm}
+    wanted = {item.document_id: item for item in reversed(leads) if item.document_id in missing}
+    kept = [*firm, *excerpts(list(wanted.values()), policy.evidence_tokens - _tokens(firm))]
     for item in turn.evidence:
         new = all(item.passage_id != one.passage_id for one in kept)
         if new and _tokens([*kept, item]) <= policy.evidence_tokens:
             kept.append(item)
-    places = {document_id: at for at, document_id in enumerate(order[:SHOWN])}
-    turn.evidence = leaders + sorted(
-        (item for item in kept if item.text and item not in leaders),
-        key=lambda item: SHOWN if any(item.document_id == one.document_id for one in leaders) else places.get(item.document_id, SHOWN),
-    )
+    best = {item.document_id: item for item in reversed([*leaders, *kept])}
+    front = [*leaders, *(best[one] for one in shown if best[one] not in leaders)]
+    turn.evidence = [
+        item for item in front + [one for one in kept if one not in front] if item.text
+    ]
+
+
+def _firm(turn: Round) -> list[Evidence]:
+    """The usable evidence. Only what merely backs up another passage makes room for excerpts."""
+    budget, usable = turn.ask.policy.evidence_tokens, turn.usable
+    leaders = _leaders(usable)
+    needed = [item for item in usable if item in leaders or item.disputed or item.facts]
+    room = max(budget - _EXCERPT * (_SHOWN - 1), min(_tokens(needed), budget))
+    return within_budget([*needed, *(item for item in usable if item not in needed)], room)
+
+
+def _leaders(evidence: Sequence[Evidence]) -> list[Evidence]:
+    best: dict[int, Evidence] = {}
+    for item in evidence:
+        best.setdefault(item.part, item)
+    return list(best.values())
 
 
 def _lead(step: Step, score: float) -> Evidence:
