@@ -21,7 +21,7 @@ export function answerView(answer, collection, choose) {
   const changes = Object.keys(answer.changed_sources);
   const table = (one) => tableView(one, changes.includes(one.document_id) ? null : collection, answer.cells);
   return h("div.answer", { "data-status": answer.status },
-    answer.urgent?.map((text) => h("p.urgent", text)),
+    answer.urgent.map((text) => h("p.urgent", text)),
     h("p.verdict", h("span.status", STATUSES[answer.status]), h("span", dotted(answer.status !== "clarify" && MODES[answer.mode], CACHES[answer.cache]))),
     answer.resolved_question && h("p.hint", t("Understood as: {question}", { question: answer.resolved_question })),
     changes.length > 0 && h("div.note.changed",
@@ -34,23 +34,22 @@ export function answerView(answer, collection, choose) {
     answer.tables.map(table),
     answer.calculations.map(calculation),
     answer.facts_used.length > 0 && h("p.chips.hint", t("Taken into account:"), answer.facts_used.map(fact)),
-    answer.notices.filter((one) => !answer.urgent?.includes(one)).map((one) => h("p.hint", one)),
+    answer.notices.filter((one) => !answer.urgent.includes(one)).map((one) => h("p.hint", one)),
     sourceList(answer, collection),
   );
 }
 
-const leavesOpen = (answer) => ["partial", "no_answer"].includes(answer.status) && answer.reason;
-
 /** The text, less what is shown in a place of its own. */
 function remainder(answer) {
-  const apart = [...(answer.urgent ?? []), ...(answer.status === "no_answer" && answer.reason ? [answer.reason] : [])];
+  const apart = [...answer.urgent, ...(answer.status === "no_answer" && answer.reason ? [answer.reason] : [])];
   return apart.reduce((text, part) => text.replace(part, ""), answer.text).trim();
 }
 
 function linked(answer, collection) {
   const [text, parts] = [remainder(answer), []];
+  const whole = { text, citations: [...answer.citations.keys()] }; // as a table's answer is cited
   let end = 0;
-  for (const one of answer.sentences ?? []) {
+  for (const one of answer.sentences.length ? answer.sentences : [whole]) {
     const start = text.indexOf(one.text, end);
     if (start < 0 || !one.citations.length) continue;
     parts.push(text.slice(end, start), sentence(one, (at) => openSource(answer, at, collection)));
@@ -72,8 +71,9 @@ function sentence({ text, citations }, open) {
   return h("span.sentence", h("span", { onclick }, text), numbers);
 }
 
-function missing(answer) {
-  return leavesOpen(answer) ? h("div.note.missing", h("strong", t("What is missing")), h("p", answer.reason)) : null;
+function missing({ status, reason }) {
+  if (!reason || !["partial", "no_answer"].includes(status)) return null;
+  return h("div.note.missing", h("strong", t("What is missing")), h("p", reason));
 }
 
 function choices(offered, choose) {
