@@ -71,7 +71,7 @@ def send(
             except OSError as error:
                 refused += _failed(batch, InvalidInput(f"It cannot be read ({error.strerror})."))
             progress.advance(bar, len(batch))
-    return [*held.values(), *refused] + await_indexing(client, jobs, console)
+    return [*held.values(), *refused, *await_indexing(client, jobs, console)]
 
 
 def await_indexing(

@@ -59,13 +59,23 @@ def up(
     settings = load_settings()
     stack = Stack(settings, err)
     with stack.running():
+        client = Client(stack.url, stack.api_key)
         if samples:
-            show_samples(Client(stack.url, stack.api_key))
+            show_samples(client)
         key = "from CORRAG_API_KEY" if settings.api_key else f"in {settings.data_dir / 'api_key'}"
-        out.print(
-            f"corrag is ready at {stack.url} (API key {key}). Ctrl-C stops it.", soft_wrap=True
-        )
+        page = "`corrag open` signs a browser in."
+        if samples or out.is_terminal:  # a service's log gets no code
+            page = f"Open {client.sign_in_address()}"
+        ready = f"corrag is ready at {stack.url} (API key {key}). Ctrl-C stops it."
+        out.print(f"{ready}\n{page}", soft_wrap=True)
         stack.supervise()
+
+
+@app.command("open")
+@reporting_errors
+def open_page(data_dir: DataDir = None) -> None:
+    """Print an address that signs one browser in to the page, within ten minutes."""
+    print(connect(data_dir).sign_in_address())
 
 
 @app.command()

@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, FastAPI
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import RedirectResponse
 from redis import RedisError
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -17,6 +16,7 @@ from corrag_gateway.chat import routes as chat
 from corrag_gateway.chat.errors import OpenAIErrors
 from corrag_gateway.guard import Guard
 from corrag_gateway.mcp_server import mcp_app
+from corrag_gateway.page import routes as page
 from corrag_gateway.quality import calibration, experiments, ratings
 
 probes = APIRouter(tags=["probes"])
@@ -43,11 +43,6 @@ async def readyz(backend: Services) -> dict[str, str]:
     return {"status": "ready"}
 
 
-@probes.get("/", include_in_schema=False)
-async def home() -> RedirectResponse:
-    return RedirectResponse("docs")
-
-
 def create_app(settings: Settings) -> FastAPI:
     backend = Backend(settings)
     mcp = mcp_app(backend)
@@ -56,6 +51,7 @@ def create_app(settings: Settings) -> FastAPI:
         title="corrag",
         summary="Answers from your documents, checked sentence by sentence.",
         version=__version__,
+        docs_url=None,  # its script comes from a CDN, and this origin holds the page's key
         redoc_url=None,
         # FastAPI's own spans and logs hold paths, queries and exceptions' messages.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
@@ -72,4 +68,5 @@ def create_app(settings: Settings) -> FastAPI:
     for module in (ratings, calibration, experiments):
         app.include_router(module.router, prefix="/v1")
     app.include_router(probes)
+    app.include_router(page.router)
     return app

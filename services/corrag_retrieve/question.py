@@ -20,6 +20,7 @@ _TELLING = 0.45
 
 _NEXT_PART = re.compile(
     rf"(?<!^when)(?<!^where)(?<!^how)(?<!^why)(?<!^who),? and (?={WH} (?:\w+ ){{0,2}}{VERB})"
+    r"|,? and (?=who [a-z]+ (?:it|them)\b)|, and (?=who [a-z]+(?:s|ed) )"
     r"|(?:(?<=얼마이[고며])|(?<=얼마고)|(?<=뭐고)|(?<=(?:무엇|누구|언제|어디)이[고며])),? ",
     re.I,
 )

@@ -12,7 +12,10 @@ import psutil
 import pytest
 
 from corrag.client import Client
+from corrag_cli import files
+from corrag_cli.common import err
 from corrag_cli.main import show_samples
+from support.chat_server import Status
 from support.leaflet import QUESTION, RIGHT, leaflet
 from support.stack import CORRAG, KEY, Stack, environment, free_port, until
 
@@ -63,7 +66,55 @@ def test_ingest_ask_and_delete(stack, tmp_path):
     assert shown.startswith(f"{RIGHT}\n  [1] drugs/metformin.md, Metformin > Dosage for adults")
     assert stack.cli("delete", "drugs/metformin.md", "-c", name).returncode == 0
     remote = run("ask", QUESTION, "-c", name, "--json", url=stack.url, api_key=KEY)
-    assert json.loads(remote.stdout)["status"] == "no_answer"
+    assert (json.loads(remote.stdout)["status"], remote.returncode) == ("no_answer", 3)
+
+
+def test_a_folder_sends_only_what_changed(stack, tmp_path):
+    name, sent = stack.collection(), []
+    for number in range(3):
+        (tmp_path / f"{number}.txt").write_text(f"Room {number} is free.")
+
+    class Watched(Client):
+        def send(self, call):
+            sent.extend(part[1][0] for part in call.arguments.get("files", ()))
+            return super().send(call)
+
+    with Watched(stack.url, KEY) as client:
+        files.send(client, name, files.collect([tmp_path])[0], {}, err)
+        (tmp_path / "1.txt").write_text("Room 1 is taken.")
+        again = files.send(client, name, files.collect([tmp_path])[0], {}, err)
+    assert sent == ["0.txt", "1.txt", "2.txt", "1.txt"]
+    assert {one.id: one.unchanged for one in again} == {
+        "0.txt": True,
+        "1.txt": False,
+        "2.txt": True,
+    }
+
+
+def test_a_chat_keeps_its_topic_and_a_sheet_gets_its_answers(stack, tmp_path):
+    name = stack.collection(leaflet())
+    lines = f"{QUESTION}\nand for children?\n/rate 9\n/new\nand for children?\n"
+    command = [CORRAG, "chat", "-c", name, "--json", "--data-dir", stack.data_dir]
+    chat = subprocess.run(command, env=environment(), input=lines, capture_output=True, text=True)
+    first, second, third = map(json.loads, chat.stdout.splitlines())
+    assert first["conversation_id"] == second["conversation_id"] != third["conversation_id"]
+    assert "metformin" in second["resolved_question"] and "rating" in chat.stderr
+
+    (sheet := tmp_path / "q.csv").write_text(f"no;question\n1;{QUESTION}\n2;Where can I park?\n")
+    assert stack.cli("ask", sheet, "-c", name).stdout.endswith("1 answered, 1 no_answer\n")
+    assert RIGHT in (tmp_path / "q.answers.csv").read_text()
+
+
+def test_the_doctor_names_what_fails_and_its_fix(model_stack, model, tmp_path):
+    model_stack.collection(leaflet())
+    model.script("OK", Status(401))
+    well = model_stack.cli("doctor")
+    assert well.returncode == 0, well.stdout
+    assert all(name in well.stdout for name in ("redis", "queue refine", "index", "entail model"))
+    refused = model_stack.cli("doctor")
+    assert refused.returncode == 1 and "CORRAG_LLM_API_KEY" in refused.stdout
+    stopped = json.loads(run("doctor", "--json", "--data-dir", tmp_path).stdout)["checks"]
+    assert stopped[0]["state"] == "failed" and "corrag up" in stopped[0]["fix"]
 
 
 def test_the_samples_are_loaded_and_answered(stack, capsys):

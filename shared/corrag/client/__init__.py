@@ -17,10 +17,11 @@ class Client(Endpoints):
     """Safe to share between threads."""
 
     def __init__(self, url: str, api_key: str, timeout: float = 180) -> None:
+        self.url = url.rstrip("/")
         self._http = httpx.Client(**_options(url, api_key, timeout))
 
     def send(self, call: Call[T]) -> T:
-        with _reaching(self._http.base_url):
+        with _reaching(self.url):
             return call.read(self._http.request(call.method, call.path, **call.arguments))
 
     def __enter__(self) -> Self:
@@ -34,10 +35,11 @@ class AsyncClient(Endpoints):
     """The same methods, to be awaited."""
 
     def __init__(self, url: str, api_key: str, timeout: float = 180) -> None:
+        self.url = url.rstrip("/")
         self._http = httpx.AsyncClient(**_options(url, api_key, timeout))
 
     async def send(self, call: Call[T]) -> T:
-        with _reaching(self._http.base_url):
+        with _reaching(self.url):
             return call.read(await self._http.request(call.method, call.path, **call.arguments))
 
     async def __aenter__(self) -> Self:
@@ -61,7 +63,7 @@ def _options(url: str, api_key: str, timeout: float) -> dict[str, Any]:
 
 
 @contextmanager
-def _reaching(url: httpx.URL) -> Iterator[None]:
+def _reaching(url: str) -> Iterator[None]:
     try:
         yield
     except httpx.TransportError as error:

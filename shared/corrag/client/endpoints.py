@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import IO, Any
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from corrag import schemas
 from corrag.client.calls import Call, a, call, endpoint, nothing, path
@@ -105,6 +105,8 @@ class _Documents:
 
 
 class _Operations:
+    url: str
+
     @endpoint
     def check_ready(self) -> Call[None]:
         return call("GET", "/readyz", nothing)
@@ -120,6 +122,15 @@ class _Operations:
     @endpoint
     def me(self) -> Call[Grant]:
         return call("GET", path("me"), a(Grant))
+
+    @endpoint
+    def sign_in_address(self) -> Call[str]:
+        """The page's address, with a code that signs one browser in within ten minutes."""
+        return call(
+            "POST",
+            path("sign-in-codes"),
+            lambda body: f"{self.url}/#code={from_json(body)['code']}",
+        )
 
     @endpoint
     def create_key(self, request: KeyRequest) -> Call[NewKey]:
