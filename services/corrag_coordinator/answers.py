@@ -53,7 +53,8 @@ def _delivered(turn: Round, decision: Finish) -> Answer:
     if decision.quoted_instead or turn.model_failed:
         notices.append(phrases.QUOTED_INSTEAD.to(question))
     citations, sentences = _cited(review.accepted)
-    cells = _distinct(cell for one in review.accepted for cell in one.cells)
+    read = (cell for one in review.accepted for cell in one.cells)
+    cells = list({(at.document_id, at.table_id, at.row, at.column): at for at in read}.values())
     return Answer(
         text=text,
         status=status,

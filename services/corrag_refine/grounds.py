@@ -1,6 +1,7 @@
 """What a draft is checked against: passages, findings, and what the asker said of themself."""
 
 import re
+from dataclasses import replace
 from functools import cached_property
 
 from corrag.messages import Round
@@ -8,6 +9,7 @@ from corrag.messages.tools import Finding
 from corrag.text.instructions import blanked
 from corrag_refine import checking
 from corrag_refine.analysis.data import Datum, data_in
+from corrag_refine.analysis.spelling import Spelling
 from corrag_refine.checking import Source
 from corrag_refine.completion import Place
 
@@ -23,7 +25,8 @@ class Grounds:
         # A passage that serves several parts of the question is in the evidence once for each.
         self._items = self._passages if turn.loop else turn.usable
         self.sources = [Source(blanked(item.text), item.heading) for item in self._passages]
-        self.sources += [Source(one.text) for one in self._findings]
+        self._respelt = Spelling(turn.draft or "", turn.observations)
+        self.sources += [Source(self._respelt(one.text)) for one in self._findings]
         self._personal_from = len(self.sources)
         self.sources += [Source(_told_back(one.quote)) for one in turn.ask.context.facts]
 
@@ -48,7 +51,8 @@ class Grounds:
     @cached_property
     def data(self) -> list[Datum]:
         places = [Place(item, at) for item in self._passages for at in range(len(item.sentences))]
-        return data_in(self._findings, [one for one in places if not one.is_planted])
+        found = data_in(self._findings, [one for one in places if not one.is_planted])
+        return [replace(one, row=self._respelt(one.row)) for one in found]
 
 
 def _told_back(quote: str) -> str:

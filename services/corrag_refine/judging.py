@@ -13,7 +13,7 @@ from corrag.text.phrases import Phrase
 from corrag.text.quantities import quantities
 from corrag_refine import checking
 from corrag_refine.analysis import inferring, lexicon
-from corrag_refine.analysis.cells import cells_read
+from corrag_refine.analysis.cells import cells_read, row_opening
 from corrag_refine.analysis.comparing import Worked, work_out
 from corrag_refine.analysis.data import Datum
 from corrag_refine.analysis.wording import compares, comparisons_in
@@ -32,6 +32,7 @@ _NOT_WORKED_OUT = Phrase(
 )
 _INFERENCE = Phrase("Inference: {text}", "추론: {text}")
 _ADDRESSES = re.compile(r"\byour?\b|[가-힣](?:시|신|십|세요)| 중[이인입]", re.I)
+_PRONOUN = re.compile(r"(?:Its?|The (?:brand|company)(?:'s)?)\b|이 (?:브랜드|회사)")
 _INFERENCE_SCORE = 0.5
 
 Ruling = Backed | Rejection
@@ -42,7 +43,9 @@ def rule_on(
 ) -> list[Ruling]:
     """`checked` comes from checking the draft against `grounds.sources`."""
     claims = [one for one in checked if one.factual and not one.text.endswith("?")]
-    rulings = [_rule(turn, grounds, one) for one in claims]
+    rulings: list[Ruling] = []
+    for one in claims:
+        rulings.append(_rule(turn, grounds, one, rulings))
     if not entails or not (turn.routing.agent or turn.ask.context.facts):
         return rulings
     premises = [one for one in rulings if isinstance(one, Backed)]
@@ -55,10 +58,11 @@ def rule_on(
     ]
 
 
-def _rule(turn: Round, grounds: Grounds, checked: checking.Finding) -> Ruling:
+def _rule(turn: Round, grounds: Grounds, checked: checking.Finding, earlier: list[Ruling]) -> Ruling:
     question, text = turn.ask.question, checked.text
     stated = _stated(grounds, checked)
-    ruling = _by_figures(turn, grounds, text, stated) or stated
+    claim = _with_subject(inferring.conclusion_in(text), grounds, earlier)
+    ruling = _by_figures(turn, grounds, text, claim, stated) or stated
     if ruling is None or is_instruction(text):
         return Rejection(claim=text, why=checked.why or phrases.NOT_SUPPORTED.to(question))
     if isinstance(ruling, Rejection):
@@ -80,9 +84,24 @@ def _stated(grounds: Grounds, checked: checking.Finding) -> Backed | None:
     return Backed(checked.text, places, findings, score=checked.score)
 
 
-def _by_figures(turn: Round, grounds: Grounds, text: str, stated: Backed | None) -> Ruling | None:
+def _with_subject(claim: str, grounds: Grounds, earlier: list[Ruling]) -> str:
+    """ "It" is the row that opens the sentence before, if that one goes out too."""
+    if not (pronoun := _PRONOUN.match(claim)):
+        return claim
+    for before in reversed(earlier):
+        if isinstance(before, Rejection):
+            break
+        if not _PRONOUN.match(before.text):
+            name = row_opening(before.text, grounds.data)
+            return name + claim[pronoun.end() :] if name else claim
+    return claim
+
+
+def _by_figures(
+    turn: Round, grounds: Grounds, text: str, claim: str, stated: Backed | None
+) -> Ruling | None:
     """None leaves it to the checker, which cannot tell which of two numbers is the larger."""
-    question, claim = turn.ask.question, inferring.conclusion_in(text)
+    question = turn.ask.question
     in_prose = bool(stated and stated.places)
     if not compares(claim):
         read = cells_read(claim, grounds.data) if turn.findings and not in_prose else None

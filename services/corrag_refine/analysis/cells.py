@@ -42,6 +42,14 @@ def cells_read(claim: str, data: Sequence[Datum]) -> list[Datum] | None:
     return read if read and not waiting else None
 
 
+def row_opening(sentence: str, data: Sequence[Datum]) -> str:
+    """The name of the row that a sentence begins with, if any."""
+    said = [word.keys for word in words(sentence)]
+    rows = (one.row_words for one in data if one.cell and one.row_words)
+    found = (row for row in rows if [word.keys for word in row] == said[: len(row)])
+    return " ".join(word.text for word in max(found, key=len, default=[]))
+
+
 def _figures(clause: str) -> list[Quantity]:
     found = [one for one in quantities(clause) if not one.is_year]
     return [one for one in found if not one.loose or _is_ordinal(clause, one)]

@@ -1,9 +1,10 @@
 """How much of a question an answer covers, where no one passage was rated as answering it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from corrag.messages import Round
+from corrag.messages.tools import Finding
 from corrag.text.caveats import measures
 from corrag.text.purpose import is_open_ended, purpose_of, without_cues
 from corrag.text.quantities import quantities
@@ -16,6 +17,7 @@ from corrag_refine.completion import Backed
 
 WHOLE, SOME = 1.0, 0.75
 _ENOUGH_WORDS = 0.5
+_RIVALS = re.compile(r"compet|rival|\bpeers\b|경쟁", re.I)
 _CAUSAL = re.compile(
     r"\b(?:because|caus\w+|due to|driven|drove|thanks to|led to|after|result\w*|owing)\b"
     r"|때문|원인|덕분|[로서] 인[해한]|힘입",
@@ -84,9 +86,23 @@ def _informs(question: str, backed: Sequence[Backed]) -> bool:
     )
 
 
+def _names_a_rival(turn: Round, backed: Sequence[Backed]) -> bool:
+    """Where the data has rows for several things, those of one alone set it against nobody."""
+
+    def rows(findings: Iterable[Finding]) -> set[tuple[str, ...]]:
+        labels = (words(cell.row_label) for one in findings for cell in one.cells)
+        return {label[0].keys for label in labels if label}
+
+    cited = rows(found for one in backed for found in one.findings)
+    worked = any(one.places or any(at.calculations for at in one.findings) for one in backed)
+    return len(cited) > 1 or len(rows(turn.findings)) < 2 or worked
+
+
 def _serves_purpose(turn: Round, part: str, backed: Sequence[Backed]) -> bool:
     """Figures alone give no cause, no advice and no forecast."""
     purpose = purpose_of(part)
+    if purpose in ("analysis", "comparison") and _RIVALS.search(part):
+        return _names_a_rival(turn, backed)
     if purpose not in ("cause", "advice", "forecast") or any(one.inferred for one in backed):
         return True
     if purpose == "cause":

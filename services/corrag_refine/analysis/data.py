@@ -16,6 +16,7 @@ from corrag_refine.completion import Place
 
 CLAUSE_END = re.compile(r"[;,] | (?:and|with|while|whereas) |(?<=[고며]) ")
 _RANK = re.compile(r"\brank|\bplace\b|\bposition\b|순위|랭킹|등수", re.I)
+_PERIODS = ("year", "연도", "년도")
 _MOST = 150
 
 
@@ -40,7 +41,7 @@ class Datum:
 
     @cached_property
     def row_words(self) -> list[Word]:
-        return words(self.row)
+        return [word for word in words(self.row) if word.text.lower() not in _PERIODS]
 
     @cached_property
     def measure(self) -> frozenset[str]:
@@ -79,7 +80,14 @@ def years_in(text: str) -> list[Decimal]:
 def data_in(findings: Sequence[Finding], places: Sequence[Place]) -> list[Datum]:
     found = [one for finding in findings for one in _of_finding(finding)]
     found += [one for place in places for one in _of_text(place, place.evidence.heading)]
-    return list({(one.name, one.amount): one for one in found}.values())[:_MOST]
+    return list({_identity(one): one for one in reversed(found)}.values())[::-1][:_MOST]
+
+
+def _identity(one: Datum) -> object:
+    """The graph and a query label the same cell differently."""
+    if cell := one.cell:
+        return cell.document_id, cell.table_id, cell.row, cell.column
+    return one.name, one.amount
 
 
 def _of_finding(finding: Finding) -> Iterator[Datum]:

@@ -47,6 +47,7 @@ _KOREAN_THAN = re.compile(
 _KOREAN_OTHER = re.compile(r"(?:[^\s,]*[^\s,은는이가로] ){0,3}[^\s,]+$")
 _OTHER_ENDS = re.compile(r" by |[;,] |$")
 _NEXT = re.compile(r",? (?:but|and|while|whereas) |; |(?<=[고며]),? |(?<=지만),? ")
+_LABEL = re.compile(r"(?:rank |number |no\. ?|#)$")
 _WORDED = {"twice": 2, "double": 2, "half": Decimal("0.5"), "절반": Decimal("0.5")}
 _OF_RANK = re.compile(r"ahead|behind|leads|trail|outranks|앞|뒤", re.I)
 
@@ -130,7 +131,8 @@ def _ratio(multiple: re.Match[str]) -> Quantity | None:
 
 
 def _role(text: str, one: Quantity, mark: re.Match[str], other: tuple[int, int] | None) -> Role:
-    before, after = text[max(one.start - 12, 0) : one.start].lower(), text[one.end :]
+    before, after = text[max(one.start - 20, 0) : one.start].lower(), text[one.end :]
+    before = _LABEL.sub("", before)
     if before.endswith("by "):
         return "gap"
     if other and other[0] <= one.start < other[1]:
