@@ -1,14 +1,11 @@
 """Browsing a document's sections and tables."""
 
-import csv
-import io
-import re
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
 
 from corrag import schemas
-from corrag.documents import Table
+from corrag.spreadsheets import csv_bytes
 from corrag.table_views import PAGE_ROWS, public_table
 from corrag_gateway.access import Asker
 from corrag_gateway.backend import Services
@@ -19,9 +16,6 @@ router = APIRouter(prefix="/collections/{collection}", tags=["tables"])
 # A document's id may hold slashes, so it cannot be followed by more of the path.
 DocumentId = Annotated[schemas.Identifier, Query()]
 TableId = Annotated[schemas.Identifier, Path()]
-
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
-_HARMLESS = re.compile(r"[+\-]?[\d.,]*%?")
 
 
 @router.get("/sections")
@@ -60,20 +54,8 @@ def download_table(
 ) -> Response:
     """The whole table, as CSV that is safe to open in a spreadsheet."""
     found = caller.collection(backend, collection)
-    body = as_csv(caller.library(backend).table(found.id, document_id, table_id))
+    table = caller.library(backend).table(found.id, document_id, table_id)
+    body = csv_bytes([table.columns, *table.rows])
     return Response(
         body, 200, {"Content-Disposition": 'attachment; filename="table.csv"'}, "text/csv"
     )
-
-
-def as_csv(table: Table) -> bytes:
-    """With a byte order mark, without which Excel garbles Korean."""
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [_inert(cell) for cell in row] for row in [table.columns, *table.rows]
-    )
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _inert(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell

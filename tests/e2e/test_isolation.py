@@ -17,6 +17,7 @@ from fastapi.routing import iter_route_contexts
 from corrag.settings import Settings
 from corrag_gateway.app import create_app
 from corrag_gateway.guard import GUARDED
+from support.gateway import Api
 from support.stack import until
 from support.tenants import (
     CALIBRATION,
@@ -40,6 +41,8 @@ class Row:
     """The least that may call it."""
     shows: bool = True
     """Whether the owner gets a canary from it. False for a route that only changes things."""
+    repeats: str = ""
+    """What it may repeat of an outsider's own earlier requests."""
     using: dict = field(default_factory=dict)
     """Placeholders that stand for another of the names than their own."""
 
@@ -62,7 +65,7 @@ DOCUMENT, USER = {"document_id": "{document_id}"}, {"user_id": "{user_id}"}
 REVIEW = {"accuracy": 5, "safety": 5, "completeness": 5}
 FACT = {"slot": "allergy", "value": "latex"}
 REPLACEMENT = {"documents": [{"id": "{document_id}", "text": "Replaced."}]}
-OPEN = {"healthz", "readyz", "home", "openapi", "swagger_ui_html", "swagger_ui_redirect"}
+OPEN = {"healthz", "readyz", "home", "page_file", "sign_in", "openapi"}
 """The routes that need no key."""
 ROWS = {
     "ask": Row("document", body=ASK),
@@ -97,7 +100,7 @@ ROWS = {
     "list_parked": Row("parked", role="admin"),
     "replay_parked": Row("parked", role="admin", shows=False, using={"job_id": "parked_id"}),
     "rate_answer": Row("turn", body={"rating": 5}, shows=False),
-    "review_queue": Row("turn", role="admin"),
+    "review_queue": Row("turn", role="admin", repeats=f"{QUESTION} talk-7"),
     "list_ratings": Row("turn", role="admin"),
     "review_answer": Row("turn", body=REVIEW, role="admin", shows=False),
     "get_calibration": tuning(),
@@ -116,6 +119,8 @@ ROWS = {
     "list_conversations": Row("turn", USER),
     "get_conversation": Row("turn", USER),
     "delete_conversation": Row("turn", USER, shows=False),
+    "list_packs": Row(None),
+    "create_sign_in_code": Row(None, role="admin"),
     "me": Row("key"),
     "create_key": Row(None, body={}, role="admin"),
     "list_keys": Row("key", role="admin"),
@@ -147,7 +152,7 @@ def send(api, routes, name, names):
     written = re.sub(r"\{(\w+)\}", lambda found: names[found[1]], written)
     path, query, body = json.loads(written)
     method = "POST" if "POST" in route.methods else min(route.methods)
-    return api.request(method, path, params=query, json=body), written
+    return api.request(method, path, params=query, json=body), written + row.repeats
 
 
 def whole(response):
@@ -188,6 +193,8 @@ def test_a_route_shows_and_changes_nothing_of_anothers(world, routes, name):
             hidden = re.sub("|".join(world.names[one] for one in _ABSENT), "absent", response.text)
             assert hidden == missing.text, f"{who} can tell that it exists"
     assert world.snapshot() == before
+    # The other tenant may have taken the id for a document of its own.
+    world.outsiders["tenant"].delete("/v1/collections/main/documents/hr-pay")
 
 
 @pytest.mark.parametrize("name", [name for name, row in ROWS.items() if row.role != "ask"])
@@ -272,3 +279,11 @@ def test_an_upload_is_its_keys_alone_and_a_users_question_is_that_users(world):
     assert [api.get(question).status_code for api in (renewed, world.admin)] == [200, 200]
     assert world.owner.get(upload).status_code == 200
     assert {api.get(upload).status_code for api in [renewed, *world.outsiders.values()]} == {404}
+
+
+def test_a_sign_in_code_gives_no_more_than_its_maker_has(world):
+    maker = world.outsiders["group"]
+    code = {"Sign-In-Code": done(maker.post("/v1/sign-in-codes"))["code"]}
+    browser = Api(maker.base_url, done(maker.post("/sign-in", headers=code))["key"])
+    assert browser.get("/v1/collections/main/documents/metformin").status_code == 200
+    assert browser.get("/v1/collections/main/documents/hr-pay").status_code == 404

@@ -22,7 +22,7 @@ def calls_at(handle):
         ("search", {"query": "maximum dose and price of zanthorex"}),
         ("query_data", {"table": handle}),
         ("query_data", {"table": "Vexmoor prices"}),
-        ("calculate_metrics", {"metric": "share", "table": handle, "column": "Price"}),
+        ("calculate_metrics", {"metric": "share", "table": handle, "column": "Sales"}),
         ("query_knowledge_graph", {"entity": "zanthorex"}),
     ]
 

@@ -15,7 +15,7 @@ def test_no_canary_or_key_reaches_a_log_a_metric_or_a_trace(model_stack, model, 
     admin = Api(model_stack.url).make(role="admin", tenant=MARK, name=MARK)
     api = admin.make(role="write", user_id=MARK, groups=[MARK], collections=[MARK], rate=100)
     inside = f"/v1/collections/{MARK}"
-    api.headers |= {"baggage": f"a={MARK}", "tracestate": f"a={MARK}", "User-Agent": MARK}
+    api.headers.update({"baggage": f"a={MARK}", "tracestate": f"a={MARK}", "User-Agent": MARK})
 
     def ask(question, **fields):
         body = {"collection": MARK, "question": question, "conversation_id": MARK, **fields}

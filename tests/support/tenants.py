@@ -13,11 +13,11 @@ from support.leaflet import leaflet
 
 CANARIES = {
     "document": ["zanthorex", "quillomab", "7,391", "48213", "Vexmoor", "hr-pay"],
-    "turn": ["Brontwick", "talk-7", "7,391"],
+    "turn": ["Brontwick", "talk-7"],
     "profile": ["plovacillin"],
     "key": ["kims-laptop"],
     "parked": ["Okkervil"],
-    "tuning": ["trial-zebu", "0.8317"],
+    "tuning": ["trial-zebu", "arm-ibex", "0.8317"],
 }
 """By the kind of data that holds them."""
 HIDDEN = {
@@ -42,9 +42,9 @@ RESTRICTED = {
     "title": "Zanthorex",
     "text": "# Zanthorex\n\n## Dosage for adults\n\nThe maximum dose of zanthorex is 7,391 mg a "
     "day. Zanthorex interacts with quillomab.\n\n## Vexmoor prices\n\n"
-    "| Product | Price |\n|---|---|\n| zanthorex | 48213 |\n| quillomab | 917 |"
+    "| Product | Price | Sales |\n|---|---|---|\n| zanthorex | 48213 | 3 |\n| quillomab | 917 | 5 |"
     f"{_TRIPLES}| zanthorex | competitor | quillomab |\n| quillomab | made by | Vexmoor |\n"
-    "| Vexmoor | employees | 48213 |\n| Vexmoor | employees | 917 |",
+    "| Vexmoor | headquarters | Oslo |\n| Vexmoor | headquarters | Lima |",
     "metadata": {"Access Groups": "HR; legal", "supersedes": "metformin"},
 }
 
@@ -129,7 +129,7 @@ class World:
             done(api.put("/v1/collections/tuned"))
         calibration = CALIBRATION | {"threshold": 0.8317}
         done(self.admin.put("/v1/collections/tuned/calibration", json=calibration))
-        plan = EXPERIMENT | {"name": "trial-zebu"}
+        plan = EXPERIMENT | {"name": "trial-zebu", "arms": [{"name": "a"}, {"name": "arm-ibex"}]}
         done(self.admin.post("/v1/collections/tuned/experiments", json=plan))
 
     def _park(self, job_id):

@@ -5,19 +5,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corrag.documents import Table
 from corrag.messages import Ask, Scope
 from corrag.schemas import Answer, Choice
 from corrag.settings import Policy
+from corrag.spreadsheets import csv_bytes
 from corrag.store.jobs import JobRow
 from corrag_gateway.choices import resume_clarified
-from corrag_gateway.tables import as_csv
 
 CHOICES = [Choice(id="t1", label="V형 용접"), Choice(id="t2", label="U형 용접")]
 
 
 def through_csv(cell):
-    body = as_csv(Table(id="t", headers=[[cell], ["b"]], rows=[[cell, "b"]]))
+    body = csv_bytes([[cell, "b"]] * 2)
     header, row = csv.reader(io.StringIO(body.decode("utf-8-sig"), newline=""))
     assert header == row
     return row[0]
