@@ -82,7 +82,8 @@ def acknowledgement(pack: Pack, typed: str, reading: Reading) -> Answer | None:
         if (values := [one.fact.value for one in stated if one.holds == holds and one.fact.value])
     ]
     text = " ".join([*notes, phrases.ASK_AWAY.to(typed)])
-    return Answer(text=text, status="clarify", reason=phrases.NO_QUESTION.to(typed))
+    reason = phrases.NO_QUESTION.to(typed)
+    return Answer(text=text, status="clarify", reason=reason, mode_reason=reason)
 
 
 def _fitting(lines: Sequence[str], budget: int) -> int:

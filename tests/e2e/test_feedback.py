@@ -36,9 +36,8 @@ def test_ratings_and_reviews_become_an_evaluation_set(stack, tmp_path):
     stack.http.put(f"/v1/answers/{doubted['id']}/review", json=REVIEW).raise_for_status()
     assert queue() == {good["id"], refused["id"]}
 
-    assert (
-        stack.cli("export-ratings", target := tmp_path / "rated.jsonl", "-c", name).returncode == 0
-    )
+    target = tmp_path / "rated.jsonl"
+    assert stack.cli("export-ratings", target, "-c", name).returncode == 0
     labels = {one["id"]: one for one in map(json.loads, target.read_text().splitlines())}
     assert labels[good["id"]]["relevant"] == [leaflet()["id"]]
     assert labels[doubted["id"]]["answers"] == ["2,550 mg"]

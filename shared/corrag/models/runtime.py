@@ -39,6 +39,8 @@ class Encoder:
         options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = False
         options.log_severity_level = 3
+        # Without VNNI, x86's fast int8 products overflow, and every claim comes out as entailed.
+        options.add_session_config_entry("session.x64quantprecision", "1")
         providers = [_GPU] * (has_gpu() and spec.precision == "float") + ["CPUExecutionProvider"]
         if _GPU in providers:
             onnxruntime.preload_dlls()  # CUDA's libraries may have come as Python packages

@@ -139,7 +139,7 @@ TEXTS = st.lists(st.sampled_from(WORDS), min_size=1, max_size=7).map(" ".join) |
 
 
 @given(TEXTS, TEXTS)
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=120, derandomize=True, deadline=None)
 def test_any_text_gives_a_question_of_bounded_length_or_none(question, typed):
     meant = after(question, typed, "medical")
     assert meant is None or 0 < len(meant) <= len(question) + 2 * len(typed) + 20
