@@ -8,7 +8,7 @@ from corrag.graph.names import LONGEST_NAME, name_key, value_kind
 from corrag.graph.periods import period_in
 from corrag.text.instructions import blanked
 from corrag.text.sentences import sentence_spans
-from corrag.text.stemming import english_stem
+from corrag_generate.predicates import Frame, joins
 from corrag_generate.prompts import Chat, chat_of, tagged
 
 _MOST_TRIPLES, _MOST_LINES = 20, 100
@@ -21,14 +21,10 @@ _LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 _UNASSERTED = re.compile(
     r"\b(?:not|no|never|neither|nor|cannot|without|may(?! \d)|might|could|would|should|will|if"
     r"|unless|whether|den(?:y|ie[ds])|fail(?:s|ed)|plan(?:s|ned)|rumou?r\w*|allegedly|reportedly"
-    r"|false(?:ly)?)\b|n['’]t\b|\?|않|없|아[니닌닙]|못[하한했]|예정|계획|검토|소문|부인|무산|다면|수 있",
+    r"|false(?:ly)?)\b|n['’]t\b|\?"
+    r"|않|없|아[니닌닙]|못[하한했]|예정|계획|검토|소문|부인|무산|다면|수 있",
     re.I,
 )
-_WORD = re.compile(r"[^\W_]+")
-_AUXILIARIES = frozenset("is are was were has have had a an the".split())
-_KOREAN_TAIL = re.compile(r"(?<=[가-힣]{2})(?:[하했한함되됐된됨합입][가-힣]*|이다|[은는이가을를])$")
-_PASSIVE = re.compile(r"[되됐된됨]|당[하했한]")
-_NEW_CLAUSE = re.compile(r"[;]|\b(?:while|whereas|but|after|before|because)\b", re.I)
 
 
 def extraction_prompt(text: str) -> list[Chat]:
@@ -73,30 +69,9 @@ def _place(
     second = first and _whole(value).search(sentence, first.end())
     if not first or not second:
         return None
-    between, rest = sentence[first.end() : second.start()], sentence[second.end() :]
-    check = _joins_in_english if relation.isascii() else _joins_in_korean
-    return (first, second) if check(relation, between, rest) else None
-
-
-def _joins_in_english(relation: str, between: str, _: str) -> bool:
-    said, stated = (
-        [english_stem(one) for one in _WORD.findall(text.lower()) if one not in _AUXILIARIES]
-        for text in (relation, between)
-    )
-    if not said:
-        return not stated and bool(_WORD.search(between))
-    same_voice = ("by" in said) == ("by" in stated)
-    return set(said) <= set(stated) and same_voice and not _NEW_CLAUSE.search(between)
-
-
-def _joins_in_korean(relation: str, between: str, rest: str) -> bool:
-    """The verb follows the object, and only the particles tell who does what."""
-    roots = [_KOREAN_TAIL.sub("", one) for one in _WORD.findall(relation)]
-    verb = next((one for one in rest.split() if roots[-1] in one), "")
-    same_voice = bool(_PASSIVE.search(relation)) == bool(_PASSIVE.search(verb))
-    acts = between[:1] not in ("을", "를") and not re.match(r"[이가은는]\s", rest)
-    placed = not re.match(r"에게|에 의", rest) or same_voice
-    return acts and placed and all(one in between + rest for one in roots)
+    around = sentence[: first.start()], sentence[first.end() : second.start()]
+    frame = Frame(*around, sentence[second.end() :], value_kind(second[0]) == "name")
+    return (first, second) if joins(relation, frame) else None
 
 
 def _whole(name: str) -> re.Pattern[str]:

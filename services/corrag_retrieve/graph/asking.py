@@ -10,6 +10,7 @@ from corrag.graph.periods import PERIOD, period_key
 from corrag.text.vocabulary import rarity
 from corrag_retrieve.graph.senses import Sense, topics, wording
 from corrag_retrieve.graph.words import (
+    ASKING,
     BE,
     DO,
     FRAME,
@@ -111,6 +112,15 @@ def read_question(texts: Sequence[str], mention: Mention) -> Asked:
         kinds,
         periods[0] if len(periods) == 1 else frozenset(),
     )
+
+
+def read_yes_or_no(texts: Sequence[str], one: Mention, other: Mention) -> Asked | None:
+    """ "Does Acme own Dyno?" is read as "Does Acme own who?", which asks about `one`."""
+    blanked = [*texts[: other.start], *[""] * (other.end - other.start), *texts[other.end :]]
+    if any(word.text in ASKING for word in words(blanked[: one.start] + blanked[one.end :])):
+        return None
+    blanked[other.start] = "who" if other.particle.isascii() else f"누구{other.particle}"
+    return read_question(blanked, one)
 
 
 def _wanted(found: Sequence[Word]) -> tuple[tuple[ValueKind, ...], bool]:

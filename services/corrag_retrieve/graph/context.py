@@ -13,6 +13,7 @@ from corrag_retrieve.graph.asking import (
     possible_mentions,
     question_tokens,
     read_question,
+    read_yes_or_no,
 )
 from corrag_retrieve.graph.bearing import bearing, survey
 from corrag_retrieve.graph.edges import Edge, latest_first
@@ -46,6 +47,8 @@ def graph_context(question: str, searcher: Searcher | None, corpus: Corpus) -> O
         if not mention.everyday:
             related += [(one, asked) for one in (key, *meanings[:_MOST_NEIGHBOURS])]
     named = [one for one in mentions if not one.everyday]
+    if len(named) == 2 and (answer := _confirmation(graph, texts, named, language)):
+        return answer
     said = _connections(graph, texts, named, language)
     if not any(finding.answers for finding, _ in said):
         gather = survey if purpose_of(question) else bearing
@@ -54,7 +57,18 @@ def graph_context(question: str, searcher: Searcher | None, corpus: Corpus) -> O
     return observed(list(distinct.values()), _MOST_FINDINGS, cut=False)
 
 
-def _answer(graph: Graph, key: str, asked: Asked, language: Language) -> Observation | None:
+def _confirmation(
+    graph: Graph, texts: list[str], named: list[Mention], language: Language
+) -> Observation | None:
+    """The fact that a question of yes or no states. That the graph lacks it is no denial."""
+    one, other = sorted(named, key=lambda mention: mention.particle not in ("'s", "'", "의"))
+    asked = read_yes_or_no(texts, one, other)
+    return asked and _answer(graph, graph.root(one.key), asked, language, [other.key])
+
+
+def _answer(
+    graph: Graph, key: str, asked: Asked, language: Language, others: list[str] | None = None
+) -> Observation | None:
     """The facts that are just what is asked, if there are any."""
     names = {sense.name for sense in asked.senses}
     relations = [
@@ -62,7 +76,7 @@ def _answer(graph: Graph, key: str, asked: Asked, language: Language) -> Observa
         for one in (graph.relations(key) if names else ())
         if any(read_relation(one, dated).sense.name in names for dated in (False, True))
     ]
-    links = graph.links([key], _MOST_FACTS, relations) if relations else []
+    links = graph.links([key], _MOST_FACTS, relations, others) if relations else []
     cut = graph.truncated
     edges = [one for one in graph.edges(links) if _answers(one, graph.root(key), asked)]
     said = say(latest_first(edges), graph.root(key), language)

@@ -22,16 +22,17 @@ CONCEPTS = [
     Concept(
         "competitor",
         "경쟁사",
-        "competes, rival, 경쟁, 경쟁자, 경쟁업체, 경쟁기업, 경쟁브랜드, 경쟁 상대, 경쟁 관계, 라이벌",
+        "competes, competing, competition, rival, 경쟁, 경쟁자, 경쟁업체, 경쟁기업, 경쟁브랜드, "
+        "경쟁 상대, 경쟁 관계, 라이벌",
         symmetric=True,
     ),
     Concept("partner", "제휴사", "제휴, 파트너, 파트너사, 제휴업체", symmetric=True),
     Concept("spouse", "배우자", "married, 결혼", symmetric=True),
-    Concept("interaction", "상호작용", symmetric=True),
+    Concept("interaction", "상호작용", "interacts", symmetric=True),
     Concept("alias", "별칭", "also known as, known as, aka, other name, 별명, 다른 이름"),
     Concept("owner", "소유주", "소유자, 소유사", "소유"),
     Concept("parent company", "모회사", "모기업", "subsidiary, 자회사"),
-    Concept("acquirer", "인수자", "", "인수"),
+    Concept("acquirer", "인수자", "", "acquisition, 인수"),
     Concept("supplier", "공급사", "공급업체, 공급자, 납품업체", "supplies to, 공급, 납품"),
     Concept("customer", "고객사", "client, 고객"),
     Concept(
@@ -66,12 +67,12 @@ CONCEPTS = [
         "born in, born on, birth in, birthplace, place of birth, 출생 in, 출생지, 출생일, 생년월일",
         single=True,
     ),
-    Concept("rank", "순위", "랭킹, 등수, 위, 위야, 브랜드순위", single=True),
+    Concept("rank", "순위", "ranking, 랭킹, 등수, 위, 위야, 브랜드순위", single=True),
     Concept("market share", "시장 점유율", "share, 점유율", single=True),
-    Concept("revenue", "매출", "sales, turnover, 매출액", single=True),
-    Concept("price", "가격", "판매가", single=True),
+    Concept("revenue", "매출", "sales, 매출액", single=True),
+    Concept("price", "가격", "pricing, 판매가", single=True),
     Concept("population", "인구", "인구수", single=True),
-    Concept("headcount", "직원 수", "employee count", single=True),
+    Concept("headcount", "직원 수", "employee count, employees, 종업원 수", single=True),
 ]
 EVENTS = ("founding", "birth")
 """Each has a place and a date, so its name alone would not say which is given."""

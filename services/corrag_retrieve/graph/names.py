@@ -24,9 +24,9 @@ class Names:
         self._loaded: set[str] = set()
         self._targets: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         self._revisions: defaultdict[str, set[int]] = defaultdict(set)
+        self._sources: defaultdict[str, set[str]] = defaultdict(set)
         self._seen: dict[int, bool] = {}
         self.known: set[str] = set()
-        self.hidden_sources: set[str] = set()
         self.identities = Identities({})
         self.truncated = False
 
@@ -42,6 +42,7 @@ class Names:
                 self.known.add(row.key)
                 if row.kind == "own":
                     self._revisions[row.key].add(row.revision_id)
+                    self._sources[row.key].add(row.source)
                 else:
                     self._targets[row.key, row.kind].add(row.target)
             wanted = {row.target for row in rows}
@@ -55,6 +56,10 @@ class Names:
         """The visible revisions that have facts about these keys."""
         return {one for key in keys for one in self._revisions.get(key, ())}
 
+    def sources_of(self, keys: Iterable[str]) -> set[str]:
+        """The visible sources that those facts name, with "" for none."""
+        return {one for key in keys for one in self._sources.get(key, ())}
+
     def _leads(self) -> dict[str, set[str]]:
         return {
             key: targets
@@ -66,20 +71,20 @@ class Names:
         query = select(graph_names).filter_by(collection_id=self._corpus.scope.collection_id)
         rows = self._all(query.where(*conditions).limit(_MOST_ROWS))
         self.truncated |= len(rows) == _MOST_ROWS
-        seen = self.visible({row.revision_id for row in rows})
+        seen = self._visible({row.revision_id for row in rows})
         rows = [row for row in rows if row.revision_id in seen]
-        self._check_sources([row for row in rows if row.source])
-        return [row for row in rows if row.source not in self.hidden_sources]
+        hidden = self._hidden_sources([row for row in rows if row.source])
+        return [row for row in rows if row.source not in hidden]
 
-    def visible(self, revision_ids: Collection[int]) -> set[int]:
+    def _visible(self, revision_ids: Collection[int]) -> set[int]:
         if new := [one for one in revision_ids if one not in self._seen]:
             self._seen |= dict.fromkeys(new, False) | dict.fromkeys(self._corpus.visible(new), True)
         return {one for one in revision_ids if self._seen[one]}
 
-    def _check_sources(self, rows: list[Any]) -> None:
+    def _hidden_sources(self, rows: list[Any]) -> set[str]:
         """A triple that names a document of the collection as its source shares its fate."""
         if not rows:
-            return
+            return set()
         query = select(*revisions.c["id", "document_id"]).where(
             revisions.c.collection_id == self._corpus.scope.collection_id,
             revisions.c.document_id.in_({row.source for row in rows}),
@@ -87,8 +92,8 @@ class Names:
         )
         held = {row.id: row.document_id for row in self._all(query)}
         deleted = {row.source for row in rows if row.source_deleted}
-        shown = {held[one] for one in self.visible(held)}
-        self.hidden_sources |= deleted.union(held.values()) - shown
+        shown = {held[one] for one in self._visible(held)}
+        return deleted.union(held.values()) - shown
 
     def _all(self, query: Any) -> list[Any]:
         with self._corpus.database.read() as connection:

@@ -1,7 +1,6 @@
 """A collection's graph as one request may see it."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import select, tuple_
@@ -11,7 +10,6 @@ from corrag.documents import Table
 from corrag.schemas.graph import GraphFact
 from corrag.store.collections import LIVE
 from corrag.store.database import Database
-from corrag.store.library import Library
 from corrag.store.schema import passages, revisions
 from corrag.store.schema.graph import graph_facts
 from corrag.table_views import row_line
@@ -19,6 +17,7 @@ from corrag.text.sentences import sentence_spans
 from corrag_retrieve.corpus import Corpus
 from corrag_retrieve.graph.edges import Edge
 from corrag_retrieve.graph.names import Names
+from corrag_retrieve.tables.stored import tables_of
 
 Link = Any
 """A row of `graph_facts`."""
@@ -122,7 +121,8 @@ class Graph:
             column_label=fact.relation if table.triples else table.columns[link.column_at],
         )
         ends = self.root(link.subject_key), link.object_key and self.root(link.object_key)
-        return Edge(fact, owner.id, *ends, citation, cell, bool(table and table.notes))
+        noted = bool(table and table.notes and not table.triples)
+        return Edge(fact, owner.id, *ends, citation, cell, noted)
 
     def _passages(self, links: Iterable[Link]) -> dict[tuple[int, int], Any]:
         places = {(one.revision_id, one.passage_at) for one in links}
@@ -140,7 +140,7 @@ class Graph:
             end.in_(spellings),
             # The sum keeps the planner from scanning a large revision instead of the name's index.
             (graph_facts.c.revision_id + 0).in_(self.names.revisions_of(spellings)),
-            graph_facts.c.source.not_in(self.names.hidden_sources),
+            graph_facts.c.source.in_(self.names.sources_of(spellings)),
         ]
 
     def _limited(self, query: Any, limit: int) -> list[Any]:
@@ -153,10 +153,8 @@ class Graph:
             return list(connection.execute(query))
 
 
-@lru_cache(maxsize=32)
 def _table(database: Database, revision_id: int, table_id: str) -> Table | None:
-    """A revision never changes, so its tables can be kept."""
-    return next(iter(Library(database).tables(revision_id, table_id)), None)
+    return next((one for one in tables_of(database, revision_id) if one.id == table_id), None)
 
 
 def _in_cell(link: Link, table: Table) -> dict[str, Any]:

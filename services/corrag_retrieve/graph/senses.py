@@ -44,6 +44,10 @@ class Wording:
     @property
     def sense(self) -> Sense:
         root, known = self.key[0], _known().get(self.key)
+        if not known and self.preposition == "in":  # "설립연도" needs no preposition for its date
+            known = next(
+                (one for one in [_known().get((root, ""))] if one and one.name in EVENTS), None
+            )
         if not known and self.preposition in _MUTUAL:
             known = next((one for one in [_known().get((root, ""))] if one and one.symmetric), None)
         if known:
@@ -81,7 +85,7 @@ def is_verbal(relation: str) -> bool:
     return bool(found) and (
         found[0].text in BE | HAVE
         or found[-1].text in PREPOSITIONS
-        or bool(found[-1].voice or re.search(r"(?<![se])s$|e[ds]$", found[-1].text))
+        or bool(found[-1].voice or re.search(r"(?<![se])s$|ed$|(?<!e)es$", found[-1].text))
     )
 
 

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from corrag.graph.names import name_key
-from corrag.text.stemming import english_stem
 
 PREPOSITIONS = frozenset("of by in on at to for from with against into as near about".split())
 BE = frozenset("is are was were be been what's who's where's whats".split())
 HAVE = frozenset("has have had".split())
 DO = frozenset("do does did".split())
 WHEN = frozenset("when year date 언제 연도 년도 날짜".split())
-GRAMMAR = (PREPOSITIONS | BE | HAVE | DO | WHEN).union(
-    """a an the its what which who whom whose where that there any all please tell me us show give
-    list you can could know 누구 누가 무엇 뭐 무슨 어떤 어느 어디 얼마 몇""".split()
+ASKING = WHEN.union(
+    "what which who whom whose where 누구 누가 무엇 뭐 무슨 어떤 어느 어디 얼마 몇".split()
+)
+GRAMMAR = (PREPOSITIONS | BE | HAVE | DO | ASKING).union(
+    "a an the its that there any all please tell me us show give list you can could know".split()
 )
 FRAME = frozenset(
     """company companies brand brands firm firms business businesses organization organizations
@@ -33,7 +34,8 @@ _VERB_ENDING = re.compile(
     r"(?:[었였]?(?:는|다|나요?|니[까다]?|어요?|요|고|지|는[가지]|습니[까다]))?$"
 )
 _COPULA = re.compile(r"(?<=\S)(?:인가요?|입니[까다]|이[야다]|이에요|예요|인지)$|(?<=\S\S)야$")
-_AGENT = re.compile(r"(?<=[a-z]{3})[eo]r(?:s|ed|ing)?$")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:[eo]r(?:s|ed)?|e[ds]?|(?<!s)s)$")
+_DOUBLED = re.compile(r"([a-z])\1$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +48,9 @@ class Word:
 
     @property
     def root(self) -> str:
-        """The same for "owner", "owns" and "owned"."""
-        key = name_key(self.text)
-        return english_stem(_AGENT.sub("", key)) if key.isascii() else key
+        """The same for "owner" and "owns". A stem would also join "product" and "productivity"."""
+        bare = _DOUBLED.sub(r"\1", _ENDING.sub("", name_key(self.text)))
+        return re.sub(r"(?<=[a-z]{2})y$", "i", bare)
 
 
 def tokens(text: str) -> list[str]:

@@ -20,7 +20,7 @@ from corrag_retrieve.tools.values import Amount
 LARGEST_EXPONENT = 100
 _MOST_DIGITS = 40
 _MOST_FIGURES = 30
-_MOST_CONSTANTS = 3
+_MOST_CONSTANTS = 4
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**"} | dict.fromkeys("$₩€£¥", ""))
 _UNIT = re.compile(rf" ?{UNIT}(?![A-Za-z])", re.IGNORECASE)
 _SYMBOLS = {ast.Add: "+", ast.Sub: "−", ast.Mult: "×", ast.Div: "÷", ast.Pow: "^"}
@@ -53,6 +53,7 @@ class Working:
         self.used: list[Premise] = []
         self._figures: list[tuple[Decimal, bool]] = []
         self._constants = 0
+        self._scaling: list[int] = []
 
     def take(self, value: Decimal) -> Amount:
         """A known figure, in the unit of the first that measures the same thing."""
@@ -73,6 +74,7 @@ class Working:
             raise InvalidInput(_SYNTAX) from None
         if not isinstance(tree, ast.BinOp):
             raise InvalidInput(_SYNTAX)
+        self._scaling = [100] * self._has_ratio(tree)
         try:
             result = self._walk(tree)
         except DecimalException:
@@ -120,8 +122,8 @@ class Working:
 
     def _walk(self, node: ast.expr, free: Collection[int] = (), power: bool = False) -> _Value:
         """`free` holds the numbers that need no source at this place."""
-        if isinstance(node, ast.Name) and re.fullmatch(r"_\d+", node.id):
-            return self._leaf(*self._figures[int(node.id[1:])], free)
+        if figure := self._figure(node):
+            return self._leaf(*figure, free)
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
             inner = self._walk(node.operand)
             return inner._replace(
@@ -129,13 +131,36 @@ class Working:
             )
         if not isinstance(node, ast.BinOp) or type(node.op) not in _SYMBOLS:
             raise InvalidInput(_SYNTAX)
-        symbol, allowed = _SYMBOLS[type(node.op)], [1, 100]
-        left = self._walk(node.left, allowed)
+        symbol = _SYMBOLS[type(node.op)]
+        left = self._walk(node.left, self._beside(node.right, symbol) + [1] * power)
+        allowed = self._beside(node.left, symbol)
         if symbol == "÷":  # a mean's count
             allowed.append(1 + sum(isinstance(one, ast.Add) for one in ast.walk(node.left)))
         if symbol == "^" or power:
             allowed += [2, *self._premises.spans()]
         return _apply(symbol, left, self._walk(node.right, allowed, symbol == "^"))
+
+    def _beside(self, other: ast.expr, symbol: str) -> list[int]:
+        """1 and 100 only serve ratios. Elsewhere they would turn a figure into any other."""
+        if symbol in "+−":
+            return [1, 100] * self._has_ratio(other)
+        return self._scaling * (symbol != "^")
+
+    def _has_ratio(self, tree: ast.expr) -> bool:
+        """Whether it holds a percentage, a fraction, or a division by a figure."""
+        steps = (one for one in ast.walk(tree) if isinstance(one, ast.BinOp))
+        divisors = (one.right for one in steps if isinstance(one.op, ast.Div))
+        return any(map(self._known_in, divisors)) or any(
+            0 < one.amount.value < 1 or "%" in one.shown + one.name for one in self._known_in(tree)
+        )
+
+    def _known_in(self, tree: ast.expr) -> list[Premise]:
+        figures = filter(None, map(self._figure, ast.walk(tree)))
+        return list(filter(None, (self._premises.find(value) for value, _ in figures)))
+
+    def _figure(self, node: ast.AST) -> tuple[Decimal, bool] | None:
+        named = isinstance(node, ast.Name) and re.fullmatch(r"_(\d+)", node.id)
+        return self._figures[int(named[1])] if named else None
 
     def _leaf(self, value: Decimal, percent: bool, free: Collection[int]) -> _Value:
         if value in free and not percent:

@@ -41,6 +41,14 @@ class Premises:
         self._all = found
 
     def require(self, value: Decimal) -> Premise:
+        if premise := self.find(value):
+            return premise
+        raise InvalidInput(
+            f"{value:f} is in no passage, result or question so far. "
+            "Look it up first, and write it as it stands there."
+        )
+
+    def find(self, value: Decimal) -> Premise | None:
         """As it stands, or as 0.12 for 12%, or as 1.2 for "1.2 million", which it then means."""
         size = abs(value)
         if same := [one for one in self._all if abs(one.amount.value) == size]:
@@ -52,10 +60,7 @@ class Premises:
                 part.scale > 1 and part.value == size * part.scale for part in numerals(one.shown)
             ):
                 return one
-        raise InvalidInput(
-            f"{value:f} is in no passage, result or question so far. "
-            "Look it up first, and write it as it stands there."
-        )
+        return None
 
     def spans(self) -> set[int]:
         """How far apart the known years are."""

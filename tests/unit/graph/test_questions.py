@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corrag.store.database import Database
 from support.graph_records import GraphRecords, triples
 
 FACTS = triples(
@@ -22,6 +21,7 @@ FACTS = triples(
     "Acme,employees,1200",
     "Acme,former competitor,Gale",
     "Acme,does not compete with,Haze",
+    "Acme,product,Pumps",
     "Flint,supplies,Acme",
     "Acme Labs,competes with,Ion",
     "Zenith Holdings,CEO,Ravi Rao",
@@ -44,10 +44,8 @@ Cirrus,2024,3,12.0"""
 
 
 @pytest.fixture(scope="module")
-def graph(tmp_path_factory):
-    database = Database(f"sqlite:///{tmp_path_factory.mktemp('graph')}/corrag.db")
-    database.migrate()
-    records = GraphRecords(database)
+def graph(graph_database):
+    records = GraphRecords(graph_database, "questions")
     records.add("facts.csv", FACTS)
     records.add("ranks.csv", RANKS)
     records.add("guide.md", "# Field Guide\n\n## Setup\n\nPlug it in.\n\n## Care\n\nKeep it dry.")
@@ -78,7 +76,7 @@ def graph(tmp_path_factory):
         ("Acme의 본사는 어디에 있나요?", "Acme의 본사는 Seoul입니다."),
         ("Who are Acme's suppliers?", "Acme's supplier is Flint."),
         ("Who sponsors Harbour FC?", "Acme sponsors Harbour FC."),
-        ("How many employees does Acme have?", "Acme's employees is 1200."),
+        ("How many employees does Acme have?", "Acme's headcount is 1200."),
         ("What is Bolt's parent company?", "Bolt's parent company is Volt Group."),
         ("Whose subsidiary is Bolt?", "Bolt's parent company is Volt Group."),
         ("What does the Nile flow into?", "Nile flows into Mediterranean."),
@@ -87,6 +85,11 @@ def graph(tmp_path_factory):
         ("누리소프트를 인수한 회사는?", "누리소프트의 인수자는 한빛전자입니다."),
         ("한빛전자는 언제 설립되었나요?", "한빛전자의 설립연도는 1985년입니다."),
         ("한빛전자의 주력제품은 무엇입니까?", "한빛전자의 주력 제품은 냉장고입니다."),
+        ("Does Acme compete with Bolt?", "Acme's competitor is Bolt."),
+        ("Is Bolt Volt Group's subsidiary?", "Bolt's parent company is Volt Group."),
+        ("Is Mina Park the founder of Acme?", "Acme's founder is Mina Park."),
+        ("한빛전자가 누리소프트를 인수했나요?", "누리소프트의 인수자는 한빛전자입니다."),
+        ("새롬전자는 한빛전자의 경쟁사인가요?", "한빛전자의 경쟁사는 새롬전자입니다."),
         ("What was Acme's rank in 2023?", "Acme's Rank (2023) is 3."),
         ("2024년 에크미의 순위는?", "Acme의 Rank (2024)은(는) 2입니다."),
         ("What sections does the Field Guide have?", "Field Guide's sections are Setup and Care."),
@@ -106,6 +109,13 @@ def test_a_plain_question_is_answered(graph, question, answer):
         "Who is Acme's CEO?",
         "Acme의 대표는?",
         "Who are Acme's customers?",
+        "What are Acme's competencies?",
+        "What is Acme's productivity?",
+        "Does Dyno own Acme?",
+        "Does Acme own Bolt?",
+        "Does Acme not compete with Bolt?",
+        "What does Flint supply to Acme?",
+        "누리소프트가 한빛전자를 인수했나요?",
         "Who acquired Acme?",
         "Was Acme acquired?",
         "Who sponsors Acme?",
