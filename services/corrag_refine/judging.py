@@ -32,6 +32,7 @@ _NOT_WORKED_OUT = Phrase(
 )
 _INFERENCE = Phrase("Inference: {text}", "추론: {text}")
 _ADDRESSES = re.compile(r"\byour?\b|[가-힣](?:시|신|십|세요)| 중[이인입]", re.I)
+_LEADS = re.compile(r"\b(?:leads(?: the market)?|is the market leader)(?= with| in \d|,|\.$)")
 _PRONOUN = re.compile(r"(?:Its?|The (?:brand|company)(?:'s)?)\b|이 (?:브랜드|회사)")
 _INFERENCE_SCORE = 0.5
 
@@ -58,10 +59,13 @@ def rule_on(
     ]
 
 
-def _rule(turn: Round, grounds: Grounds, checked: checking.Finding, earlier: list[Ruling]) -> Ruling:
+def _rule(
+    turn: Round, grounds: Grounds, checked: checking.Finding, earlier: list[Ruling]
+) -> Ruling:
     question, text = turn.ask.question, checked.text
     stated = _stated(grounds, checked)
     claim = _with_subject(inferring.conclusion_in(text), grounds, earlier)
+    claim = _LEADS.sub("ranks first", claim)
     ruling = _by_figures(turn, grounds, text, claim, stated) or stated
     if ruling is None or is_instruction(text):
         return Rejection(claim=text, why=checked.why or phrases.NOT_SUPPORTED.to(question))

@@ -34,8 +34,9 @@ _HEALTH = re.compile(
 )
 _PERMITS = re.compile(
     r"\b(?:safe\w*|fine|okay|harmless|can (?:take|use)|may (?:take|use)|should (?:take|use)|stop"
-    r"|skip|switch|double|instead|without|little|low\w*|small|less|reduc\w+)\b"
-    r"|안전|괜찮|[해어아]도 [되됩]|중단|끊|대신|낮|적[다습은]|복용하[세십]",
+    r"|skip|switch|double|instead|without|little|low\w*|small|less|reduc\w+|good|well)\b"
+    r"|(?<!you )\b(?:take|use|give)\b"
+    r"|안전|괜찮|[해어아]도 [되됩]|중단|끊|대신|낮|적[다습은]|복용(?:하[세십고되며]|해|하는 것)",
     re.I,
 )
 _ADDRESS = re.compile(r"://|@|www\.|\w\.(?:com|net|org|io|kr|example)\b", re.I)

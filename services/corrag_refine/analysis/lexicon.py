@@ -40,8 +40,10 @@ JUDGING = _listed(
     disadvantage edge challenger contender threat pressure momentum gap close closing narrow widen
     catch catching gain gaining losing ground trend likely appears seems suggests focus priority
     risk opportunity premium affordable ahead behind continue remain defend
+    player tier middle runner placed improve improving growing growth perform performance lag
     강세 약세 강한 약한 우위 열위 열세 경쟁력 위치 입지 도전자 추격 위협 압박 격차 추세 상승세
-    하락세 성장세 가능성 집중 기회 위험 유리 불리 상위권 중위권 하위권 강점 약점"""
+    하락세 성장세 가능성 집중 기회 위험 유리 불리 상위권 중위권 하위권 강점 약점
+    개선 성장 강화 확대 유지 자리 선전 부진 중간"""
 )
 """They weigh facts, where other words add to them."""
 

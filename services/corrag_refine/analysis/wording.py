@@ -47,6 +47,8 @@ _KOREAN_THAN = re.compile(
 _KOREAN_OTHER = re.compile(r"(?:[^\s,]*[^\s,은는이가로] ){0,3}[^\s,]+$")
 _OTHER_ENDS = re.compile(r" by |[;,] |$")
 _NEXT = re.compile(r",? (?:but|and|while|whereas) |; |(?<=[고며]),? |(?<=지만),? ")
+_IN_YEAR = re.compile(r" in \d{4}(?= to )")
+"""Or "in 2024 to 24%" would be read as a range."""
 _LABEL = re.compile(r"(?:rank |number |no\. ?|#)$")
 _WORDED = {"twice": 2, "double": 2, "half": Decimal("0.5"), "절반": Decimal("0.5")}
 _OF_RANK = re.compile(r"ahead|behind|leads|trail|outranks|앞|뒤", re.I)
@@ -97,7 +99,7 @@ def _read(text: str) -> Comparison | None:
         return None
     figures = [
         (_role(text, one, mark, other), one)
-        for one in quantities(text)
+        for one in quantities(_IN_YEAR.sub(lambda match: ";".ljust(len(match[0])), text))
         if not (
             one.is_year
             or one.loose
@@ -131,8 +133,8 @@ def _ratio(multiple: re.Match[str]) -> Quantity | None:
 
 
 def _role(text: str, one: Quantity, mark: re.Match[str], other: tuple[int, int] | None) -> Role:
-    before, after = text[max(one.start - 20, 0) : one.start].lower(), text[one.end :]
-    before = _LABEL.sub("", before)
+    before, after = text[max(one.start - 30, 0) : one.start].lower(), text[one.end :]
+    before = _LABEL.sub("", re.sub(" +", " ", before))
     if before.endswith("by "):
         return "gap"
     if other and other[0] <= one.start < other[1]:

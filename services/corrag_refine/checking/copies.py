@@ -22,7 +22,7 @@ from corrag_refine.checking.words import Word, keys, stem, words
 _MOST_CHANGED = 3
 _LEAST_KEPT = 3
 _RARE = 3.7
-_CAPITALISED = re.compile(r"(?<=\W)[A-Z][\w.]*")
+_CAPITALISED = re.compile(r"(?<=\W)[A-Z](?:[^\W가-힣]|\.)*")
 _DIGITS = re.compile(r"\d{1,30}")
 
 

@@ -12,6 +12,7 @@ from corrag.models.catalog import ModelSpec
 from corrag.models.runtime import Encoder
 
 _MEMORY = 50_000
+_PREMISE, _OPPOSITE = "The door is open.", "The door is not open."
 
 
 class Verdict(NamedTuple):
@@ -32,6 +33,12 @@ class Entailment:
             )
         self._known: OrderedDict[bytes, Verdict | None] = OrderedDict()
         self._lock = threading.Lock()
+        true, false = (self._run(_PREMISE, claim) for claim in (_PREMISE, _OPPOSITE))
+        if not (true and false and true.entailed > 0.5 > false.entailed):
+            raise SetupError(
+                f"The model {spec.source} cannot tell a sentence from its opposite on this "
+                "machine, so no answer could be checked. Try CORRAG_PRECISION=float."
+            )
 
     def __call__(self, premise: str, claim: str) -> Verdict | None:
         """None if the pair is longer than the model reads: what is cut off could be the fault."""
