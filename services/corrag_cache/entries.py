@@ -9,7 +9,7 @@ from corrag.schemas import Answer
 from corrag_cache.guard.likeness import Likeness
 
 _CONTENT = {"text", "status", "score", "parts", "reason", "mode", "reflection", "choices"}
-_CONTENT |= {"citations", "evidence", "graph_facts", "cells", "tables", "calculations"}
+_CONTENT |= {"citations", "evidence", "graph_facts", "cells", "tables", "calculations", "sentences"}
 
 
 class Entry(BaseModel):

@@ -28,7 +28,9 @@ def is_hit(stored, asked, kiwi, embed, least_cosine=0.85):
     gists = [gist_of(key, kiwi) for key in (first, second)]
     if None in gists:
         return False
-    old, new = (Likeness.of(gist, "scope", embed(gist.text)) for gist in gists)
+    old, new = (Likeness.of(gist, "scope", None) for gist in gists)
+    if new.matches(old, least_cosine) is None:
+        old, new = (Likeness.of(gist, "scope", embed(gist.text)) for gist in gists)
     return new.matches(old, least_cosine)
 
 

@@ -48,9 +48,10 @@ _PARTICIPLES = frozenset(
 )
 _FORMS = {"children": "child", "women": "woman", "men": "man", "has": "have", "does": "do"}
 _FORMS |= {"are": "is", "were": "was", "A": "a"}
-_PLURAL = re.compile(r"(?=.*[aeiouy])[a-z]{3,}[^saiou]s|days|fees")
+_PLURAL = re.compile(r"(?=.*[aeiouy])[a-z]{2,}[^saiou]s")
 _NO_PLURALS = frozenset(
-    """means goods customs windows rights earnings savings damages
+    """aids news sars mers arms odds lens
+    means goods customs windows rights earnings savings damages
     securities futures glasses premises ethics physics economics statistics politics
     species series sales shingles hives piles blues terms interests funds""".split()
 )

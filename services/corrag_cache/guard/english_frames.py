@@ -35,7 +35,7 @@ _REQUEST = (
     r" if you (?:could|would)) (?:please |kindly |possibly )?"
     r"(?:mind |be (?:so kind as|kind enough|able) to |help me )?"
     rf"(?:{_TELL}|explain(?:ing)?(?: to me)?|clarify|describe|list(?= the )"
-    r"|answer(?: (?:this|my|a|the following)(?: question)?)?(?= ,)"
+    r"|help(?: me)?(?= ,)|answer(?: (?:this|my|a|the following)(?: question)?)?(?= ,)"
     r"|(?:say|confirm|check|find out|understand|remind me|advise)(?= (?:wh|how|if )))"
     rf"|{_TELL}|explain(?: to me)?(?= (?:wh|how|the ))|"
     r"(?:show|get|find|state|provide|list|describe|i need)(?= the )"

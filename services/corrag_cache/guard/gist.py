@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, groupby
 from typing import Literal, NamedTuple
 
 Sort = Literal["word", "number", "verb", "fixed", "free"]
@@ -50,6 +50,11 @@ def in_syllables(terms: list[Term]) -> list[Term]:
         *leading, last = term.key if _HANGUL.fullmatch(term.key) else [term.key]
         split += [term._replace(key=one, role="") for one in leading] + [term._replace(key=last)]
     return split
+
+
+def in_phrases(syllables: list[Term]) -> list[Term]:
+    phrases = (list(run) for _, run in groupby(syllables, key=lambda term: term.phrase))
+    return [run[-1]._replace(key="".join(term.key for term in run)) for run in phrases]
 
 
 def agree(first: list[Term], second: list[Term], korean: bool) -> bool:

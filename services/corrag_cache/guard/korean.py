@@ -25,8 +25,8 @@ _TIMES = frozenset("전 후 뒤 중 때 시 이전 이후 이내 식전 식후 �
 """Each ends its phrase, with or without 에."""
 _PERSON = re.compile(r".+[자인원사주님족모생객관]|나|우리|아이|아기|남편|아내|임산부|임신부|친구")
 _MUTUAL = frozenset(
-    """유발 억제 촉진 방해 포함 대체 예방 초래 차단 일으키 시키 막 높이 낮추 고소 고발 인수 고용 해고
-    평가 승인 감독 감사 조사 보증 공격 호출 지원 관리 소유 이기""".split()
+    """유발 억제 촉진 방해 포함 대체 예방 초래 차단 일으키 시키 막 높이 낮추 고소 고발 인수 고용
+    해고 평가 승인 감독 감사 조사 보증 공격 호출 지원 관리 소유 이기""".split()
 )
 """Verbs whose subject and object are things of one kind."""
 _NEVER_REVERSED = frozenset(f"{stem}/V" for stem in "먹 마시 되 있 없 걸리 받 내 쓰 가 오".split())
@@ -83,7 +83,7 @@ def _with_particle(term: Term, form: str, tag: str) -> Term:
     role = TOPIC if form in ("은", "는", "ᆫ", "이란", "란") else _ROLES.get(tag, form)
     if (term.key, role) == ("누구", SUBJECT):
         term = term._replace(key="누가")  # a bare 누구 is an object
-    if role == TOPIC and term.role:
+    if role in (TOPIC, "의") and term.role:
         return term
     return term._replace(role=term.role + role, sort="fixed" if tag == "JC" else term.sort)
 

@@ -8,7 +8,15 @@ from pydantic import BaseModel
 
 from corrag.messages.cache import Morpheme
 from corrag_cache.guard import english, korean
-from corrag_cache.guard.gist import MOST_TERMS, Gist, Term, agree, in_same_order, in_syllables
+from corrag_cache.guard.gist import (
+    MOST_TERMS,
+    Gist,
+    Term,
+    agree,
+    in_phrases,
+    in_same_order,
+    in_syllables,
+)
 from corrag_cache.keys import digest
 
 _LONGEST_TEXT = 1_000
@@ -52,7 +60,10 @@ class Likeness(BaseModel):
             return False
         if self.syllables and in_same_order(self.syllables, stored.syllables):
             return agree(self.syllables, stored.syllables, korean=True)
-        if not agree(self.order, stored.order, korean=bool(self.syllables)):
+        forms = [(self.order, stored.order)]
+        if self.syllables:
+            forms.append((in_phrases(self.syllables), in_phrases(stored.syllables)))
+        if not any(agree(*form, korean=bool(self.syllables)) for form in forms):
             return False
         if in_same_order(self.order, stored.order):
             return True
