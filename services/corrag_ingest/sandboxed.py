@@ -12,6 +12,7 @@ import warnings
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from corrag.documents import Document
 from corrag.errors import CorragError
 from corrag.table_pages import split
 from corrag_ingest.context import Context
@@ -41,10 +42,7 @@ def _reply(
     context = Context(lambda share: connection.send_bytes(b"progress %f" % share), cache_dir)
     try:
         document = parse(data, name, media_type, title, context)
-        for position, table in enumerate(document.tables):
-            document.tables[position], pages = split(table)
-            for page in pages:
-                connection.send_bytes(b"page %d %s" % (position, page.encode()))
+        _send_pages(connection, document)
         return b"Document " + document.model_dump_json().encode()
     except CorragError as error:
         return f"{type(error).__name__} {error}".encode(errors="replace")
@@ -52,6 +50,14 @@ def _reply(
         return b"TooLarge The file needs too much memory. Split it or raise CORRAG_PARSE_MEMORY_MB."
     except Exception as error:
         return f"InvalidInput The file could not be read ({type(error).__name__}).".encode()
+
+
+def _send_pages(connection: Connection, document: Document) -> None:
+    """Takes the rows out of long tables, so that their memory is free before the reply is made."""
+    for position, table in enumerate(document.tables):
+        document.tables[position], pages = split(table)
+        for page in pages:
+            connection.send_bytes(b"page %d %s" % (position, page.encode()))
 
 
 def _die_with_parent() -> None:

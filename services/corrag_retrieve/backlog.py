@@ -50,7 +50,7 @@ class Backlog:
 
     def start_over(self) -> None:
         """Disown the index, and mark everything for indexing again."""
-        with self._database.write() as connection:
+        with self._database.write(patient=True) as connection:
             connection.execute(delete(indexes))
             connection.execute(update(passages).values(stage=STORED))
             connection.execute(update(revisions).filter_by(state="ready").values(state="keyword"))

@@ -15,7 +15,7 @@ FACTS = triples(
 FILES = {
     "facts.csv": FACTS,
     "news.csv": triples("Acme,CEO,Ravi Rao", "Gale,CEO,Jo Kim"),
-    "ranks.csv": "Brand,Year,Rank\nAcme,2024,2\nBolt,2024,1\nCirrus,2024,3",
+    "ranks.csv": "Brand,Year,Rank\nAcme,2023,5\nAcme,2024,2\nBolt,2024,1\nCirrus,2024,3",
 }
 
 
@@ -34,9 +34,7 @@ def explore(stack, kind, collection, **fields):
 def test_a_relation_is_answered_with_no_model(stack, brands, question):
     answer = stack.ask(brands, question)
     assert answer["status"] == "answered", answer["text"]
-    assert {"Bolt", "Cirrus"} <= {one["value"] for one in answer["cells"]} | {
-        one["subject"] for one in answer["graph_facts"]
-    }
+    assert all(name in answer["text"] for name in ("Bolt", "Cirrus"))
     assert answer["citations"][0]["quote"] == "Acme | competes with | Bolt"
 
 
@@ -45,15 +43,23 @@ def test_what_no_fact_states_is_refused(stack, brands, question):
     assert stack.ask(brands, question)["status"] == "no_answer"
 
 
+def test_a_figure_of_several_years_comes_with_each_year_and_the_latest_first(stack, brands):
+    cells = stack.ask(brands, "What is Acme's rank?")["cells"]
+    assert [(one["row_label"], one["value"]) for one in cells] == [
+        ("Acme > Year 2024", "2"),
+        ("Acme > Year 2023", "5"),
+    ]
+
+
 def test_a_dispute_gives_both_sides(stack, brands):
     answer = stack.ask(brands, "Who is Acme's CEO?")
     assert "Mina Park (facts.csv), Ravi Rao (news.csv)" in answer["text"]
 
 
 def test_relations_paths_and_conflicts(stack, brands):
-    [rank] = explore(stack, "relations", brands, entity="에크미", relation="순위")["facts"]
+    [_, rank] = explore(stack, "relations", brands, entity="에크미", relation="순위")["facts"]
     place = [rank[name] for name in ("object", "period", "document_id", "row", "column")]
-    assert place == ["2", "2024", "ranks.csv", 0, 2]
+    assert place == ["2", "2024", "ranks.csv", 1, 2]
     [path] = explore(stack, "paths", brands, entity="cirrus", target="Volt Group")["paths"]
     assert [one["relation"] for one in path] == ["competitor", "competes with", "owned by"]
     [conflict] = explore(stack, "conflicts", brands)["conflicts"]

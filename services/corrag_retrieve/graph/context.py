@@ -54,7 +54,8 @@ def graph_context(question: str, searcher: Searcher | None, corpus: Corpus) -> O
         gather = survey if purpose_of(question) else bearing
         said += [one for key, asked in related for one in gather(graph, key, asked, language)]
     distinct = {finding.text: (finding, edges) for finding, edges in said}
-    return observed(list(distinct.values()), _MOST_FINDINGS, cut=False)
+    found = observed(graph, list(distinct.values()), _MOST_FINDINGS, cut=False)
+    return found if purpose_of(question) else found.model_copy(update={"tables": []})
 
 
 def _confirmation(
@@ -82,13 +83,14 @@ def _answer(
     said = say(latest_first(edges), graph.root(key), language)
     stated = [one for one in edges if one.fact.origin != "prose"]
     tables = {(one.revision_id, one.fact.table_id) for one in stated if one.fact.origin == "table"}
+    noted = any(one.table and one.table.notes for one in stated)
     disputed = any(finding.disputed for finding, _ in said)
     # Choosing among tables, and heeding their notes, is the table engine's work.
-    if not stated or any(one.noted for one in stated) or (len(tables) > 1 and not disputed):
+    if not stated or noted or (len(tables) > 1 and not disputed):
         return None
     for finding, group in said:
         finding.answers = any(one.fact.origin != "prose" for one in group)
-    return observed(sorted(said, key=lambda one: not one[0].answers), _MOST_FINDINGS, cut)
+    return observed(graph, sorted(said, key=lambda one: not one[0].answers), _MOST_FINDINGS, cut)
 
 
 def _answers(edge: Edge, key: str, asked: Asked) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from corrag import schemas
+from corrag.documents import Table
 from corrag.graph.names import ValueKind, name_key, value_kind
 from corrag.graph.periods import period_key, period_order
 from corrag.schemas.graph import GraphFact
@@ -19,8 +20,8 @@ class Edge:
     object: str | None
     citation: schemas.Citation
     cell: schemas.Cell | None = None
-    noted: bool = False
-    """Notes under its table may limit it."""
+    table: Table | None = None
+    """The ordinary table that holds its cell. A list of triples is none."""
 
     @cached_property
     def kind(self) -> ValueKind:

@@ -3,11 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from corrag import schemas
 from corrag.messages.tools import Finding, Observation
+from corrag.table_views import public_table
 from corrag.text.language import Language
 from corrag_retrieve.graph.conflicts import find_conflicts
 from corrag_retrieve.graph.edges import Edge
+from corrag_retrieve.graph.reader import Graph
 from corrag_retrieve.graph.senses import is_verbal, label_of
+from corrag_retrieve.tables.declining import ROWS_ATTACHED
 
 CUT = "The graph holds more facts than these."
 
@@ -44,14 +48,27 @@ def say_row(edges: Sequence[Edge]) -> Said:
     return _said(f"{fact.subject}{_aside(fact.period, context, fact.unit)}: {values}.", edges)
 
 
-def observed(said: Sequence[Said], limit: int, cut: bool) -> Observation:
-    edges = dict.fromkeys(edge for _, group in said[:limit] for edge in group)
+def observed(graph: Graph, said: Sequence[Said], limit: int, cut: bool) -> Observation:
+    """With the aliases of the things that it names, by which a draft may call them."""
+    edges = list(dict.fromkeys(edge for _, group in said[:limit] for edge in group))
+    edges += graph.aliases({key for one in edges for key in (one.subject, one.object) if key})
     return Observation(
         findings=[finding for finding, _ in said[:limit]],
-        graph_facts=[edge.fact for edge in edges],
+        tables=_tables(edges),
+        graph_facts=list({edge.fact.model_dump_json(): edge.fact for edge in edges}.values()),
         revision_ids={edge.revision_id for edge in edges},
         note=CUT if cut or len(said) > limit else "",
     )
+
+
+def _tables(edges: Sequence[Edge]) -> list[schemas.Table]:
+    """Of each, the rows around its first cell."""
+    found: dict[tuple[str, str], schemas.Table] = {}
+    for edge in edges:
+        if edge.table and (key := (edge.fact.document_id, edge.table.id)) not in found:
+            offset = (edge.fact.row or 0) // ROWS_ATTACHED * ROWS_ATTACHED
+            found[key] = public_table(key[0], edge.table, offset, ROWS_ATTACHED)
+    return list(found.values())
 
 
 def _said(text: str, edges: Sequence[Edge], answers: bool = False, disputed: bool = False) -> Said:

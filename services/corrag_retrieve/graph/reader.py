@@ -24,6 +24,7 @@ Link = Any
 
 _ENDS = graph_facts.c.subject_key, graph_facts.c.object_key
 _MOST_RELATIONS = 1_000
+_MOST_ALIASES = 100
 _LONGEST_QUOTE = 1_000
 
 
@@ -81,6 +82,14 @@ class Graph:
             found |= sorted(rows.items())
         return list(found.values())
 
+    def aliases(self, keys: Collection[str]) -> list[Edge]:
+        """The facts that give these things other names."""
+        several = [key for key in keys if len(self.names.identities.spellings([key])) > 1]
+        links = self.links(several, _MOST_ALIASES, others=several) if several else []
+        return self.edges(
+            [one for one in links if self.root(one.subject_key) == self.root(one.object_key)]
+        )
+
     def subjects(self, after: str, limit: int) -> list[str]:
         """The next subjects, in the order of their keys, be they visible or not."""
         key = graph_facts.c.subject_key
@@ -121,8 +130,9 @@ class Graph:
             column_label=fact.relation if table.triples else table.columns[link.column_at],
         )
         ends = self.root(link.subject_key), link.object_key and self.root(link.object_key)
-        noted = bool(table and table.notes and not table.triples)
-        return Edge(fact, owner.id, *ends, citation, cell, noted)
+        return Edge(
+            fact, owner.id, *ends, citation, cell, table if link.origin == "table" else None
+        )
 
     def _passages(self, links: Iterable[Link]) -> dict[tuple[int, int], Any]:
         places = {(one.revision_id, one.passage_at) for one in links}

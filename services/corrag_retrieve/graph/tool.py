@@ -43,7 +43,7 @@ class GraphTool(Tool[GraphQuery]):
         else:
             edges = facts_about(graph, key, arguments.relation or None, _MOST_FACTS)
             said = say([one for one in edges if one.kind != "remark"], graph.root(key), language)
-        found = observed(said, _MOST_FINDINGS, graph.truncated)
+        found = observed(graph, said, _MOST_FINDINGS, graph.truncated)
         if meanings := candidates(graph, key):
             found.note = f"The name may mean: {'; '.join(meanings)}."
         elif not said:

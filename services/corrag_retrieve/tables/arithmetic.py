@@ -89,13 +89,8 @@ class _Sheet:
 
     def _pair(self, figures: list[_Figure]) -> tuple[_Figure, _Figure] | None:
         """The two to compare, in the question's order. Of a span of years, its ends."""
-        years = [self._year(one) for one in figures]
-        if (
-            len(figures) > 2
-            and len(set(years)) == len(years)
-            and self._question.intervals
-            and all(years)
-        ):
+        years = {self._year(one) for one in figures[:CELLS_SHOWN]}
+        if 2 < len(figures) == len(years) and self._question.intervals and all(years):
             figures = [min(figures, key=self._year), max(figures, key=self._year)]
         elif len(figures) > 2 and self._finding.selection.listed:
             figures = list({self._mask(one): one for one in reversed(figures)}.values())

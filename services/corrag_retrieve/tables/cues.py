@@ -149,6 +149,9 @@ AGE_GROUPS = {
     "adult": _cue(r"adults?", r"성인"),
 }
 UNIT_LABEL = re.compile(r"단 ?위|units?(?: of measure)?|uom", re.IGNORECASE)
+TIME_LABEL = re.compile(
+    r"(?:fiscal )?year|quarter|month|period|[연년]도?|분기|월|기간", re.IGNORECASE
+)
 REMARK_LABEL = re.compile(r"비 ?고|remarks?|notes?|comments?", re.IGNORECASE)
 PRICE_LABEL = _cue(
     r"(?:price|wage|cost|rate|fee|pay|charge|fare|tariff)s?|usd|krw|eur",

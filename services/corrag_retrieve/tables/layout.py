@@ -6,6 +6,7 @@ from collections import Counter, OrderedDict
 from functools import cached_property
 
 from corrag.documents import Table
+from corrag.graph.periods import period_in
 from corrag.table_figures import (
     has_decimal_comma,
     has_decimal_point,
@@ -104,6 +105,11 @@ class Layout:
                 found[column] = text
         return found
 
+    def periods(self, row: int) -> dict[int, str]:
+        """By column, the cells that say when a row holds."""
+        texts = {column: self.text(row, column) for column in self._time_columns}
+        return {column: text for column, text in texts.items() if not is_blank(text)}
+
     def row_band(self, column: int, text: str) -> Interval | None:
         if column not in self._row_bands:
             texts = (row[column] for row in self.table.rows[:SAMPLE_ROWS])
@@ -158,6 +164,13 @@ class Layout:
     def lines(self) -> list[str]:
         """Each row in lower case and without spaces, for a quick first search."""
         return ["|".join(row).lower().replace(" ", "") for row in self.table.rows]
+
+    @cached_property
+    def _time_columns(self) -> list[int]:
+        """Only one with a year: "Month" or "기간" alone may hold a duration."""
+        named = [at for at, name in enumerate(self.names) if cues.TIME_LABEL.fullmatch(name)]
+        dated = any(period_in(row[at]) for row in self.table.rows[:SAMPLE_ROWS] for at in named)
+        return named * dated
 
     @cached_property
     def _figure_columns(self) -> set[int]:

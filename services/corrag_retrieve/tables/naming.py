@@ -20,9 +20,10 @@ def row_label(reading: Reading, row: int, column: int = -1) -> str:
     labels = [(at, text) for at, text in layout.row_labels(row).items() if at != column]
     named = [
         f"{_axis(layout.names[at])} {text}".strip() if is_figure(text) else text
-        for at, text in labels
+        for at, text in (dict(labels[:LABEL_CELLS]) | layout.periods(row)).items()
+        if at != column
     ]
-    return " > ".join(map(closed_up, [*layout.parents(row), *named[:LABEL_CELLS]]))
+    return " > ".join(map(closed_up, [*layout.parents(row), *named]))
 
 
 def column_label(reading: Reading, row: int, column: int) -> str:
@@ -33,7 +34,7 @@ def column_label(reading: Reading, row: int, column: int) -> str:
 def cell_name(reading: Reading, row: int, column: int) -> str:
     labels = [row_label(reading, row, column), column_label(reading, row, column)]
     if column < reading.layout.labels and row in reading.rows:
-        labels = [*reading.quoted_cells(row), *labels]
+        labels = [*(one for one in reading.quoted_cells(row) if one not in labels[0]), *labels]
     return ", ".join(filter(None, labels))
 
 

@@ -25,6 +25,9 @@ COMMON = 3.8
 KEY_SHARE = 0.3
 """How much of a worded cell must be said for it to pick out its row."""
 
+Wanted = tuple[tuple[int, Mask], ...]
+"""Columns, each with the atoms of the question that its cell must account for."""
+
 
 def union(masks: Iterable[Mask]) -> Mask:
     return reduce(or_, masks, 0)
@@ -90,6 +93,7 @@ class Reading:
         """What holds for every cell of the table."""
         self._keys = {row: self._keys_in(row) for row in self._rows_worth_reading()}
         self.rows = {row: self._row_side(row) for row in self._keys}
+        self._fitting: dict[Wanted, list[int] | None] = {}
 
     def row_side(self, row: int, column: int) -> Side:
         """A cell does not lead to itself."""
@@ -126,14 +130,27 @@ class Reading:
             at: self._cell_match(self.table.rows[row][at], at).mask & self.question.content
             for at in cells
         }
-        rows = list(range(len(self.table.rows)))
-        for at, mask in own.items():
-            texts = {self.table.rows[one][at] for one in rows} if mask else set()
-            if len(texts) > MOST_DISTINCT:
+        wanted = tuple((at, mask) for at, mask in own.items() if mask)
+        if wanted not in self._fitting:
+            self._fitting[wanted] = self._rows_fitting(wanted)
+        rows = self._fitting[wanted]
+        return None if rows is None else [row, *(one for one in rows if one != row)]
+
+    def _rows_fitting(self, wanted: Wanted) -> list[int] | None:
+        """In one pass, since a long table's pages are read anew for each."""
+        fits: dict[tuple[int, str], bool] = {}
+        rows = []
+        for number, cells in enumerate(self.table.rows):
+            for at, mask in wanted:
+                if (key := (at, cells[at])) not in fits:
+                    fits[key] = not mask & ~self._cell_match(cells[at], at).mask
+                if not fits[key]:
+                    break
+            else:
+                rows.append(number)
+            if len(fits) > MOST_DISTINCT:
                 return None
-            texts = {text for text in texts if not mask & ~self._cell_match(text, at).mask}
-            rows = [one for one in rows if not mask or self.table.rows[one][at] in texts]
-        return [row, *(one for one in rows if one != row)]
+        return rows
 
     @cached_property
     def anywhere(self) -> Mask:

@@ -11,6 +11,7 @@ import polars as pl
 from corrag.errors import InvalidInput
 from corrag.messages.tools import Finding, Observation
 from corrag.text.phrases import Phrase
+from corrag_retrieve.tables.cues import TIME_LABEL
 from corrag_retrieve.tables.numbers import is_exact, written
 from corrag_retrieve.tools import formulas
 from corrag_retrieve.tools.arguments import listed
@@ -20,7 +21,7 @@ from corrag_retrieve.tools.measures import Figure, Groups, Term, common_unit, re
 from corrag_retrieve.tools.query import group_name, open_rows
 from corrag_retrieve.tools.request import Condition
 from corrag_retrieve.tools.rows import Rows, refuse_unclear_dates
-from corrag_retrieve.tools.source import PERIOD, RANK
+from corrag_retrieve.tools.source import RANK
 from corrag_retrieve.tools.wording import Writer
 
 REPORTED = 12
@@ -95,8 +96,10 @@ class Series:
             raise InvalidInput(" ".join(rows.notes))
         rows.drop_summaries(keep_named=False)
         source = rows.sources[0]
-        timed = [one for one in source.columns if one.kind == "date" or PERIOD.fullmatch(one.name)]
-        named = [one for one in timed if PERIOD.fullmatch(one.name)] or timed
+        timed = [
+            one for one in source.columns if one.kind == "date" or TIME_LABEL.fullmatch(one.name)
+        ]
+        named = [one for one in timed if TIME_LABEL.fullmatch(one.name)] or timed
         self._period = (
             read_term(rows, period) if period else Term((named[0],)) if len(named) == 1 else None
         )

@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from corrag import schemas
 from corrag.table_figures import is_figure
 from corrag.table_views import closed_up
+from corrag_retrieve.tables.cues import TIME_LABEL
 from corrag_retrieve.tables.layout import Layout, layout_of
 from corrag_retrieve.tables.naming import LABEL_CELLS
 from corrag_retrieve.tables.shelf import Shelved
@@ -21,7 +22,6 @@ from corrag_retrieve.tools.summaries import adding_up, named_totals, perhaps_tot
 
 CACHED_BYTES = 256 << 20
 
-PERIOD = re.compile(r"(?:fiscal )?year|quarter|month|period|[연년]도?|분기|월|기간", re.IGNORECASE)
 RANK = re.compile(r"\brank|\bposition|\bplace\b|순위|등수|랭킹", re.IGNORECASE)
 
 _NUMBERING = re.compile(r"no\.?|#|번호|순번|연번", re.IGNORECASE)
@@ -71,7 +71,7 @@ class Source:
         if all(one.kind == "number" for one in own):
             own += [one for one in self.columns[: len(own) + 2] if one.kind == "text"][:1]
         naming = [one for one in own if one is not self.unit_column and not _counts(one)] or own
-        periods = [one for one in self.columns if PERIOD.fullmatch(one.name)]
+        periods = [one for one in self.columns if TIME_LABEL.fullmatch(one.name)]
         return list(dict.fromkeys(naming[:LABEL_CELLS] + periods[:2]))
 
     @cached_property

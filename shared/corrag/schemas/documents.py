@@ -74,6 +74,9 @@ class DocumentSummary(BaseModel):
     id: str
     title: str
     metadata: Metadata
+    digest: str = Field(
+        "", description="Of its content, title, media type and metadata, as uploaded."
+    )
     state: Literal["keyword", "ready"] = Field(
         description="`keyword`: found by its words already, and still being embedded."
     )

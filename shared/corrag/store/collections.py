@@ -80,9 +80,9 @@ class Collections:
 
 def line_up(connection: Connection, collection_id: int) -> None:
     """Wait for the collection's other writers. A stronger lock would block foreign key checks."""
-    connection.execute(
-        select(collections).filter_by(id=collection_id).with_for_update(key_share=True)
-    )
+    query = select(collections).filter_by(id=collection_id).with_for_update(key_share=True)
+    if connection.execute(query).first() is None:
+        raise NotFound("The collection was deleted meanwhile. Send the request again.")
 
 
 def bump_version(connection: Connection, collection_id: int) -> None:

@@ -71,5 +71,5 @@ class Library:
 
 
 def _summary(row: Any) -> dict[str, Any]:
-    fields = ("title", "metadata", "state", "warnings")
+    fields = ("title", "metadata", "digest", "state", "warnings")
     return {"id": row.document_id} | {name: getattr(row, name) for name in fields}

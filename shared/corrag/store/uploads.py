@@ -1,7 +1,6 @@
 """A document's way in and out: accepted as bytes, stored as parsed, marked for removal."""
 
 import hashlib
-import json
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, exists, func, insert, select, update
 
 from corrag import schemas
+from corrag.digests import upload_digest
 from corrag.documents import Document
 from corrag.editions import effective_date, superseded_ids
 from corrag.errors import NotFound
@@ -50,8 +50,8 @@ class Upload:
     metadata: schemas.Metadata = field(default_factory=dict)
 
     def digest(self) -> str:
-        details = json.dumps([self.title, self.media_type, self.metadata], sort_keys=True)
-        return hashlib.sha256(hashlib.sha256(self.file).digest() + details.encode()).hexdigest()
+        content = hashlib.sha256(self.file).digest()
+        return upload_digest(content, self.title, self.media_type, self.metadata)
 
 
 class Uploads:

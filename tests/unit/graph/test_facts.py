@@ -1,6 +1,8 @@
 """What becomes a fact, which names are one, and what counts as a conflict."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -102,3 +104,11 @@ def test_cells_conflict_only_for_the_same_period(empty):
 def test_what_a_table_lacks_is_not_answered_from_its_facts(empty, question):
     empty.add("a.csv", "Brand,Year,Sales,Stores\nAcme,2023,900,3\nAcme,2024,950,4\nBolt,2022,5,1")
     assert empty.answer(question) == ""
+
+
+def test_the_manuals_questions_get_the_answers_that_it_shows(empty):
+    manual = (Path(__file__).parents[3] / "docs/graph.md").read_text()
+    empty.add("facts.csv", re.search(r"```csv\n(.*?)```", manual, re.S)[1])
+    shown = dict(re.findall(r"^\| ([^|`]+\?) \| (.+) \|$", manual, re.M))
+    assert len(shown) == 4
+    assert {question: empty.answer(question) for question in shown} == shown

@@ -169,6 +169,12 @@ def test_an_analysis_gets_the_competitors_and_everyones_rows(graph):
     assert not any(one.answers for one in found)
 
 
+def test_an_analysis_comes_with_its_table_and_the_aliases(graph):
+    found = graph.context("Analyse Acme's position against its competitors.")
+    assert [one.document_id for one in found.tables] == ["ranks.csv"]
+    assert [one.object for one in found.graph_facts if one.relation == "alias"] == ["에크미"]
+
+
 def test_a_finding_points_to_its_row_and_cell(graph):
     [finding] = graph.context("What was Bolt's share in 2024?").findings
     assert [one.quote for one in finding.citations] == ["Bolt | 2024 | 1 | 28.4"]
