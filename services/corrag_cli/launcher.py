@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import redis
@@ -17,23 +17,34 @@ from rich.console import Console
 
 from corrag.client import Client
 from corrag.errors import SetupError, Unavailable
-from corrag.programs import find_program
 from corrag.routes import WORKERS
 from corrag.settings import Settings
 from corrag.store.database import Database
+from corrag.tls import own_certificate
 from corrag_cli.local import Running, Service, note_path, write_private
+from corrag_cli.preparing import prepare_models, redis_program
 from corrag_cli.supervisor import Child, stop
 
 _TICK_SECONDS = 0.2
 
 
-def prepare(settings: Settings, console: Console) -> None:
-    """Download and convert whatever model is missing."""
-    specs = [settings.model("rerank"), settings.model("entail")]
-    specs += [] if settings.embed_base_url else [settings.model("embed")]
-    for spec in (one for one in specs if not one.folder.exists()):
-        console.print(f"Downloading and converting {spec.source} (once)")
-        spec.prepare()
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """A data folder has one user at a time."""
+    os.umask(0o077)
+    with ExitStack() as undo:
+        try:
+            (folder / "logs").mkdir(parents=True, exist_ok=True)
+            undo.enter_context(FileLock(folder / "lock", timeout=0))
+        except Timeout:
+            raise SetupError(
+                f"corrag already runs in {folder}. Stop it, or pass --data-dir."
+            ) from None
+        except OSError as error:
+            raise SetupError(
+                f"{folder} cannot be written ({error.strerror}). Pass --data-dir."
+            ) from None
+        yield
 
 
 class Stack:
@@ -43,8 +54,12 @@ class Stack:
         self._children: list[Child] = []
         self._port = _free_port(settings.host, settings.port)
         self._ports = {self._port}
-        self.url = _url(settings.host, self._port)
+        self._certificate = own_certificate(settings.tls_cert, settings.tls_key)
+        self.url = _url(settings.host, self._port, "https" if self._certificate else "http")
         self.api_key = ""
+
+    def client(self, timeout: float = 180) -> Client:
+        return Client(self.url, self.api_key, timeout)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -52,10 +67,10 @@ class Stack:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, _leave)
         with ExitStack() as undo:
-            self._claim_data_dir(undo)
+            undo.enter_context(claimed(self._settings.data_dir))
             self.api_key = _api_key(self._settings)
             redis_url = self._redis(undo)
-            prepare(self._settings, self._console)
+            prepare_models(self._settings, self._console)
             Database.ready(self._settings).engine.dispose()
             services = [self._service(name, redis_url) for name in ("gateway", *WORKERS)]
             self._start(services, undo)
@@ -71,28 +86,20 @@ class Stack:
                 child.rotate_log()
                 if child.revive():
                     self._console.print(f"{child.name} stopped and was restarted; see {child.log}")
+                    if child.name == "gateway":
+                        self._reread_certificate()
                     self._write_note()
 
-    def _claim_data_dir(self, undo: ExitStack) -> None:
-        folder = self._settings.data_dir
-        os.umask(0o077)
-        try:
-            self._logs.mkdir(parents=True, exist_ok=True)
-            undo.enter_context(FileLock(folder / "lock", timeout=0))
-        except Timeout:
-            raise SetupError(
-                f"corrag already runs in {folder}. Stop it, or pass --data-dir."
-            ) from None
-        except OSError as error:
-            raise SetupError(
-                f"{folder} cannot be written ({error.strerror}). Pass --data-dir."
-            ) from None
+    def _reread_certificate(self) -> None:
+        """A new gateway presents what the file holds now. If that is bad, its own log says so."""
+        with suppress(SetupError):
+            self._certificate = own_certificate(self._settings.tls_cert, self._settings.tls_key)
 
     def _redis(self, undo: ExitStack) -> str:
         """On a socket in a private folder, and never on disk: SQL holds all that must last."""
         if self._settings.redis_url:
             return _reachable(self._settings.redis_url.get_secret_value())
-        program = find_program("redis-server", "redis-server>=7", self._settings.cache_dir)
+        program = redis_program(self._settings)
         scratch = Path(undo.enter_context(_socket_folder()))
         address = scratch / "redis.sock"
         options = {"port": "0", "unixsocket": address, "unixsocketperm": "700", "dir": scratch}
@@ -130,12 +137,18 @@ class Stack:
             Service(name=child.name, pid=child.process.pid, metrics_url=child.metrics_url)
             for child in self._children
         ]
-        note = Running(url=self.url, api_key=self.api_key, pid=os.getpid(), services=services)
+        note = Running(
+            url=self.url,
+            api_key=self.api_key,
+            certificate=self._certificate,
+            pid=os.getpid(),
+            services=services,
+        )
         write_private(note_path(self._settings.data_dir), note.model_dump_json())
 
     def _await_ready(self) -> None:
         with (
-            Client(self.url, self.api_key, timeout=10) as client,
+            self.client(timeout=10) as client,
             self._console.status("Starting") as status,
         ):
             while True:
@@ -195,6 +208,6 @@ def _free_port(host: str, port: int) -> int:
         ) from None
 
 
-def _url(host: str, port: int) -> str:
+def _url(host: str, port: int, scheme: str = "http") -> str:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"

@@ -35,18 +35,35 @@ class Indexer:
 
     def open(self) -> None:
         """After a change of embedder, or a lost index, no question meets missing keywords."""
-        previous = self._backlog.index_name()
-        intact = previous == self._index.name and self._index.load()
-        if not intact or self._index.count() < self._backlog.indexed():
+        if self._backlog.index_name() != self._index.name or self._damaged():
             self._backlog.start_over()
-            self._index.create(replacing=previous)
+            self._index.create()
             self._backlog.adopt(self._index.name)
         for rows in self._backlog.unworded_in_force(_WORD_BATCH):
             self._add_words(rows)
 
     def step(self) -> bool:
-        """Do the most urgent batch. False when there was nothing to do."""
-        worked = self._purge() or self._index_some()
+        """Do the most urgent batch. False when there was nothing to do.
+
+        An index that was lost meanwhile is rebuilt.
+        """
+        in_force = self._backlog.index_name()
+        if in_force not in (None, self._index.name):
+            return False  # a replica with another embedder has taken over
+        try:
+            if in_force:
+                return self._step()
+        except Exception:
+            if not self._damaged():
+                raise
+        self.open()
+        return True
+
+    def _damaged(self) -> bool:
+        return not self._index.load() or self._index.count() < self._backlog.indexed()
+
+    def _step(self) -> bool:
+        worked = self._purge() or self._index_some() or self._reword()
         promoted = self._backlog.promote()
         more = self._purge() or promoted or worked
         if not more:
@@ -59,6 +76,10 @@ class Indexer:
         if self._steps % _VECTORS_TURN == 0 and self._embed():
             return True
         return self._add_words(self._backlog.waiting(STORED, _WORD_BATCH)) or self._embed()
+
+    def _reword(self) -> bool:
+        """What `corrag reindex` has handed back. It waits for all other work."""
+        return self._add_words(next(self._backlog.unworded_in_force(_WORD_BATCH), []))
 
     def _purge(self) -> bool:
         removed = self._backlog.removed(_PURGE_BATCH)

@@ -17,18 +17,23 @@ def find_program(name: str, package: str, cache_dir: Path) -> Path:
         return Path(installed)
     prefix = cache_dir / "programs" / name
     complete = prefix / ".complete"
-    prefix.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{prefix}.lock"):
-        if not complete.exists():
-            print(f"Fetching {name} from conda-forge", file=sys.stderr)
-            # The installer can crash its interpreter on exit, so the marker is what counts.
-            subprocess.run([sys.executable, "-m", __name__, package, str(complete)], check=False)
+    if not complete.exists():  # a prepared cache is never written, and may be read-only
+        _fetch(name, package, complete)
     if not complete.exists():
         raise SetupError(
             f"{name} could not be fetched from conda-forge. Check the connection (HTTPS_PROXY is "
             f"honoured), or install {name} with your package manager so that it is on PATH."
         )
     return prefix / "bin" / name
+
+
+def _fetch(name: str, package: str, complete: Path) -> None:
+    complete.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{complete.parent}.lock"):
+        if not complete.exists():
+            print(f"Fetching {name} from conda-forge", file=sys.stderr)
+            # The installer can crash its interpreter on exit, so the marker is what counts.
+            subprocess.run([sys.executable, "-m", __name__, package, str(complete)], check=False)
 
 
 async def _install(package: str, complete: Path) -> None:

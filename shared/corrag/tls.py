@@ -6,10 +6,10 @@ from pathlib import Path
 from corrag.errors import SetupError
 
 
-def trusting(ca_file: Path | None) -> ssl.SSLContext | bool:
-    """For httpx's `verify`: the usual authorities, and this one too."""
+def trusting(ca_file: Path | None) -> ssl.SSLContext | None:
+    """The usual authorities, and this one too."""
     if ca_file is None:
-        return True
+        return None
     context = ssl.create_default_context()
     try:
         context.load_verify_locations(ca_file)
@@ -18,10 +18,10 @@ def trusting(ca_file: Path | None) -> ssl.SSLContext | bool:
     return context
 
 
-def pinned(certificate: str | None) -> ssl.SSLContext | bool:
+def pinned(certificate: str | None) -> ssl.SSLContext | None:
     """This certificate alone, under any name: a local gateway is reached by its address."""
     if certificate is None:
-        return True
+        return None
     context = ssl.create_default_context(cadata=certificate)
     context.check_hostname = False
     context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN

@@ -1,4 +1,4 @@
-"""One suite for Qdrant Edge, qdrant-client's local mode and, if one is named, a real server."""
+"""One suite for Qdrant Edge, a stand-in server and, if one is named, a real server."""
 
 import os
 import subprocess
@@ -6,13 +6,16 @@ import sys
 import uuid
 
 import pytest
-from qdrant_client import QdrantClient
 
+from corrag.errors import SetupError
+from corrag.settings import Settings
 from corrag_retrieve.index import Point, Where
 from corrag_retrieve.index.edge import EdgeIndex
-from corrag_retrieve.index.server import ServerIndex
+from corrag_retrieve.index.server import ServerIndex, connect
+from support.certificates import Certificates
+from support.qdrant_server import QdrantServer
 
-pytestmark = pytest.mark.filterwarnings("ignore:Payload indexes have no effect")
+pytestmark = pytest.mark.filterwarnings("ignore:Api key is used with an insecure connection")
 
 POINTS = [
     Point(1, 1, 10, "prose", ["tag\nred", "route\noral"], {7: 1.0, 8: 1.0}),
@@ -24,20 +27,23 @@ POINTS = [
 VECTORS = {1: [1.0, 0.0], 2: [3.0, 3.0], 3: [0.0, 1.0], 4: [1.0, 0.0]}
 
 
-@pytest.fixture(params=["edge", "local", "server"])
+@pytest.fixture(params=["edge", "stand-in", "server"])
 def named(request, tmp_path):
     """Gives the index of a name, not yet loaded."""
     if request.param == "edge":
-        yield lambda name: EdgeIndex(tmp_path / "index" / name, 2)
+        yield lambda name, owner="": EdgeIndex(tmp_path / f"index{owner}" / name, 2)
         return
     url, prefix = os.environ.get("CORRAG_TEST_QDRANT_URL"), uuid.uuid4().hex
+    key = os.environ.get("CORRAG_TEST_QDRANT_API_KEY")
     if request.param == "server" and not url:
         pytest.skip("CORRAG_TEST_QDRANT_URL is not set")
-    client = QdrantClient(url if request.param == "server" else ":memory:")
-    yield lambda name: ServerIndex(client, f"{prefix}-{name}", 2)
-    for one in client.get_collections().collections:
-        if prefix in one.name:
-            client.delete_collection(one.name)
+    with QdrantServer(key) as stand_in:
+        url = url if request.param == "server" else stand_in.url
+        client = connect(Settings(qdrant_url=url, qdrant_api_key=key))
+        yield lambda name, owner="": ServerIndex(client, prefix + owner, name, 2)
+        for one in client.get_collections().collections:
+            if prefix in one.name:
+                client.delete_collection(one.name)
 
 
 @pytest.fixture
@@ -94,8 +100,30 @@ def test_creating_starts_empty_and_deletes_the_index_it_replaces(index, named):
         index.close()
     successor = named("b")
     assert not successor.load()
-    successor.create(replacing=index.name)
+    successor.create()
     assert not named("a").load()
+
+
+def test_another_databases_index_is_left_alone(index, named):
+    named("a", owner="staging").create()
+    assert index.count() == len(POINTS)
+
+
+def test_a_server_is_trusted_by_a_private_authority_and_each_refusal_is_named(tmp_path):
+    ours, other = Certificates(tmp_path / "ours"), Certificates(tmp_path / "other")
+    with QdrantServer("secret", ours) as server:
+        right = {"qdrant_url": server.url, "qdrant_api_key": "secret", "ca_file": ours.ca}
+        ServerIndex(connect(Settings(**right)), "owner", "a", 2).create()
+        assert server.counts() == {"corrag-owner-a": 0}
+        for wrong, told in [
+            ({"ca_file": None}, "certificate verify failed"),
+            ({"ca_file": other.ca}, "certificate verify failed"),
+            ({"qdrant_url": server.url.replace("127.0.0.1", "localhost")}, "mismatch"),
+            ({"ca_file": ours.key}, "no readable PEM certificate"),
+            ({"qdrant_api_key": "wrong"}, "HTTP 401"),
+        ]:
+            with pytest.raises(SetupError, match=told):
+                connect(Settings(**right | wrong))
 
 
 def test_edge_keeps_unflushed_writes_through_a_crash(tmp_path):

@@ -70,8 +70,8 @@ class Index(Protocol):
     def load(self) -> bool:
         """False if it is missing or damaged."""
 
-    def create(self, replacing: str | None = None) -> None:
-        """Start empty, and delete the index of that other name."""
+    def create(self) -> None:
+        """Start empty, and delete the indexes that other embedders made of this database."""
 
     def add(self, points: Sequence[Point]) -> None: ...
 

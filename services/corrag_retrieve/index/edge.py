@@ -39,14 +39,14 @@ class EdgeIndex:
         self._unflushed_since: float | None = None
 
     def load(self) -> bool:
-        if self._folder.exists():
+        if self._shard is None and self._folder.exists():
             try:
                 self._shard = qdrant.EdgeShard.load(str(self._folder))
             except Exception:  # Edge raises no finer type
                 _log.exception("the index is damaged")
         return self._shard is not None
 
-    def create(self, replacing: str | None = None) -> None:
+    def create(self) -> None:
         """Every other index is in the same parent folder, and goes with it."""
         self.close()
         shutil.rmtree(self._folder.parent, ignore_errors=True)

@@ -1,11 +1,18 @@
 """A Qdrant server, which any number of retrieve replicas can share."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from qdrant_client import QdrantClient
 from qdrant_client import models as qdrant
+from qdrant_client.http.exceptions import ApiException, UnexpectedResponse
 
+from corrag.errors import SetupError
+from corrag.settings import Settings
+from corrag.store.database import Database
+from corrag.tls import trusting
 from corrag_retrieve.index.base import (
     DENSE,
     KEYWORD_FIELDS,
@@ -17,19 +24,52 @@ from corrag_retrieve.index.base import (
     sparse_vector,
 )
 
+_IDENTITY = """SELECT system_identifier, oid FROM pg_control_system(), pg_database
+    WHERE datname = current_database()"""
+
+
+def connect(settings: Settings) -> QdrantClient:
+    key = settings.qdrant_api_key.get_secret_value() if settings.qdrant_api_key else None
+    verify = trusting(settings.ca_file) or True
+    try:
+        client = QdrantClient(
+            settings.qdrant_url, api_key=key, timeout=30, verify=verify, check_compatibility=False
+        )
+        client.get_collections()
+    except (ApiException, ValueError) as error:
+        cause = f"HTTP {error.status_code}" if isinstance(error, UnexpectedResponse) else error
+        raise SetupError(
+            f"Qdrant could not be used ({cause}). Check CORRAG_QDRANT_URL, CORRAG_QDRANT_API_KEY "
+            "and CORRAG_CA_FILE."
+        ) from None
+    return client
+
+
+def owner_of(database: Database) -> str:
+    """The same by whatever address the database is reached, and different for a copy of it."""
+    if database.engine.dialect.name == "sqlite":
+        identity = str(Path(database.engine.url.database or "").resolve())
+    else:
+        with database.read() as connection:
+            identity = str(tuple(connection.exec_driver_sql(_IDENTITY).one()))
+    return hashlib.sha256(identity.encode()).hexdigest()[:12]
+
 
 class ServerIndex:
-    def __init__(self, client: QdrantClient, name: str, dimensions: int) -> None:
-        self.name = f"corrag-{name}"
+    """`owner` stands for the database. Those of several databases can share one server."""
+
+    def __init__(self, client: QdrantClient, owner: str, name: str, dimensions: int) -> None:
+        self._prefix = f"corrag-{owner}-"
+        self.name = self._prefix + name
         self._client, self._dimensions = client, dimensions
 
     def load(self) -> bool:
         return self._client.collection_exists(self.name)
 
-    def create(self, replacing: str | None = None) -> None:
-        for name in filter(None, [replacing, self.name]):
-            if self._client.collection_exists(name):
-                self._client.delete_collection(name)
+    def create(self) -> None:
+        for one in self._client.get_collections().collections:
+            if one.name.startswith(self._prefix):
+                self._client.delete_collection(one.name)
         dense = qdrant.VectorParams(size=self._dimensions, distance=qdrant.Distance.COSINE)
         self._client.create_collection(
             self.name, {DENSE: dense}, {SPARSE: qdrant.SparseVectorParams()}
