@@ -2,8 +2,9 @@
 
     python scripts/measure_extraction.py tests/data/facts/tuning-*.txt [--errors]
 
-A line is `message => label; label`. A label is `[-]slot:concept[=text in its value][@person]`, where
-`-` marks a fact that is denied or ended. `[person] message` sets whom the conversation was about.
+A line is `message => label; label`. A label is `[-]slot:concept[=text in its value][@person]`,
+where `-` marks a fact that is denied or ended. `[person] message` sets whom the conversation was
+about.
 """
 
 import re
@@ -34,7 +35,7 @@ def fits(pack: Pack, label: str, statement: Statement) -> bool:
 
 
 def measure(pack: Pack, file: Path) -> tuple[Counter[str], list[str]]:
-    """Counts of right, wrong and missed statements (`-` before those that end a fact), and errors."""
+    """Counts of right, wrong and missed statements (`-` before endings), and the errors."""
     counts: Counter[str] = Counter()
     errors = []
     for line in map(_LINE.fullmatch, file.read_text(encoding="utf-8").splitlines()):
@@ -65,7 +66,8 @@ def main() -> None:
         for sign, kind in (("", "facts"), ("-", "endings")):
             right, wrong, missed = (counts[sign + key] for key in ("right", "wrong", "missed"))
             print(
-                f"  {kind}: precision {right}/{right + wrong} = {right / max(right + wrong, 1):.3f},"
+                f"  {kind}: precision {right}/{right + wrong}"
+                f" = {right / max(right + wrong, 1):.3f},"
                 f" recall {right}/{right + missed} = {right / max(right + missed, 1):.3f}"
             )
         if "--errors" in sys.argv:

@@ -10,20 +10,30 @@ from corrag_memory.extraction.parts import Reading, Sentence, Stance, Thing
 
 Read = tuple[str, Thing, Reading]
 
-_FIRST_STAYS = re.compile(r"(?i)(?: now)?,? (?:(?:but |and )?not|instead of|rather than|in place of|from) (?:an? |the |my )?")
+_FIRST_STAYS = re.compile(
+    r"(?i)(?: now)?,? (?:(?:but |and )?not|instead of|rather than|in place of|from) (?:an? |the |"
+    r"my )?"
+)
 _SECOND_STAYS = re.compile(r"(?:[이가] 아니[라고],?| ?말고| 대신에?|에서) (?:이제 |지금은 )?")
 _REPLACED_BY = re.compile(r"(?i) (?:to|with|for|over to) |,? (?:it'?s|its|it is|i meant?|but) ")
-_CORRECTED = re.compile(r"(?i),? ?[-—–]? ?(?:(?:sorry|no|oops|wait),? )+(?:i meant?,? )?|,? i meant?,? |,? 아니,? ")
+_CORRECTED = re.compile(
+    r"(?i),? ?[-—–]? ?(?:(?:sorry|no|oops|wait),? )+(?:i meant?,? )?|,? i meant?,? |,? 아니,? "
+)
 _SWAPPING = re.compile(r"(?i)\b(?:switch|chang|replac|swapp|mov|went)|바[꿨꾸뀌꿔]|변경")
 _NEW_AMOUNT = re.compile(
     r"(?i)(?:\b(?:now|actually|i meant?|make that|(?:increased|raised|upped|doubled|lowered|"
-    r"reduced|decreased|changed|cut|bumped|went)(?: \w+){0,3} to)\b,?(?: (?:i|s?he|it|its|am|is|on|take|takes|taking|at)|'\w+)*"
+    r"reduced|decreased|changed|cut|bumped|went)(?: \w+){0,3} to)\b,?(?: (?:i|s?he|it|its|am|is|on|"
+    r"take|takes|taking|at)|'\w+)*"
     r"|지금은|이제는?|현재는|아니,?|부터는?|다가|는데(?=.*(?:늘|줄|올|바)[렸였꿨])) "
 )
-_ONLY_ASKED = re.compile(r"(?i)\b(?:can|should|if|wants?|will)\b[^.,]*\d|\d[^.,]*(?:도 (?:되|돼|될|괜)|려고|[으리이]면)")
+_ONLY_ASKED = re.compile(
+    r"(?i)\b(?:can|should|if|wants?|will)\b[^.,]*\d|\d[^.,]*(?:도 (?:되|돼|될|괜)|려고|[으리이]면)"
+)
 
 
-def contrasted(sentence: Sentence, lists: list[list[Thing]], read: list[list[Read]]) -> Iterator[Read]:
+def contrasted(
+    sentence: Sentence, lists: list[list[Thing]], read: list[list[Read]]
+) -> Iterator[Read]:
     """The readings, with both sides of "A, not B" and "from A to B" filled in."""
     for at in range(1, len(lists)):
         first, second = lists[at - 1], lists[at]
@@ -31,13 +41,19 @@ def contrasted(sentence: Sentence, lists: list[list[Thing]], read: list[list[Rea
             continue
         gap = sentence.text[first[-1].end : second[0].start]
         before, after = (side[0][2].stance if side else None for side in read[at - 1 : at + 1])
-        swapping = _SWAPPING.search(sentence.text[max(0, first[0].start - 40) : second[-1].end + 20])
+        swapping = _SWAPPING.search(
+            sentence.text[max(0, first[0].start - 40) : second[-1].end + 20]
+        )
         if before is Stance.HOLDS and _FIRST_STAYS.fullmatch(gap):
             read[at] = _like(read[at - 1][0], second, Stance.ENDED)
         elif before is Stance.HOLDS and _CORRECTED.fullmatch(gap):
             read[at] = _like(read[at - 1][0], second, Stance.HOLDS)
             read[at - 1] = _like(read[at - 1][0], first, Stance.ENDED)
-        elif before is Stance.ENDED and _REPLACED_BY.fullmatch(gap) and (swapping or "t" in gap[-4:] != " to "):
+        elif (
+            before is Stance.ENDED
+            and _REPLACED_BY.fullmatch(gap)
+            and (swapping or "t" in gap[-4:] != " to ")
+        ):
             read[at] = _like(read[at - 1][0], second, Stance.HOLDS)
         elif after is Stance.HOLDS and _gives_way(gap, before, bool(swapping)):
             read[at - 1] = _like(read[at][0], first, Stance.ENDED)
@@ -56,7 +72,9 @@ def _like(model: Read, things: list[Thing], stance: Stance) -> list[Read]:
     return [(slot, thing, Reading(stance, reading.about, start, end)) for thing in things]
 
 
-def revised(pack: Pack, sentence: Sentence, thing: Thing, reading: Reading) -> tuple[Thing, Reading]:
+def revised(
+    pack: Pack, sentence: Sentence, thing: Thing, reading: Reading
+) -> tuple[Thing, Reading]:
     """The thing with the amount that a later clause gives it: "…, but now it is 20"."""
     details = any_of(pack.slots[thing.slot].details)
     rest = sentence.aftermath(thing.end)

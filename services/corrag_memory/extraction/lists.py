@@ -15,31 +15,49 @@ _DETERMINER = (
     r"two|three|\d|half|new|last|latest|recent|current|usual|daily|regular|either|neither"
 )
 _KOREAN_TIME = (
-    r"매일|날마다|현재|지금|이제|요새|최근|오늘|어제|어젯밤|그저께|작년|재작년|올해|예전|옛날|이번|평소|원래|"
-    r"지난 ?[주달해]|(?:\d+|몇|[한두세네]|일|반) ?(?:년|달|개월|주일?|일)(?: ?(?:전|넘게|정도))?|며칠(?: 전)?|"
-    r"이틀|사흘|얼마 전|오래 ?전?|오랫동안|장기간?|아침|점심|저녁|밤|새벽|식[전후]|자기 전|취침 전|그제|주말|필요할 때|어릴 때|어렸을 때"
+    r"매일|날마다|현재|지금|이제|요새|최근|오늘|어제|어젯밤|그저께|작년|재작년|올해|예전|옛날|이번|"
+    r"평소|원래|"
+    r"지난 ?[주달해]|(?:\d+|몇|[한두세네]|일|반) ?(?:년|달|개월|주일?|일)(?: ?(?:전|넘게|정도))?|"
+    r"며칠(?: 전)?|"
+    r"이틀|사흘|얼마 전|오래 ?전?|오랫동안|장기간?|아침|점심|저녁|밤|새벽|식[전후]|자기 전|취침 전|"
+    r"그제|주말|필요할 때|어릴 때|어렸을 때"
 )
 _KOREAN_PAD = (
     rf"{ADVERB}|(?:{_KOREAN_TIME})(?:째|간| ?동안|부터|마다|까지|[에엔]|으?로)?[은는도]?|"
-    r"같이|함께|꾸준히|둘 다|모두|전부|다|새로|따로|추가로|아예|완전히|딱히|특별히|더 ?이상|이미|그냥|"
-    r"[두세네] ?(?:가지|개)[를을]?|등[을이]?|이렇게|[가-힣]{1,6}에서|(?:같은|등의) [가-힣]{1,5}|[가-힣]{1,4}(?:부터|마다|째)|\d+[가-힣]{1,2}(?:부터|째|에)|[,)]"
+    r"같이|함께|꾸준히|둘 다|모두|전부|다|새로|따로|추가로|아예|완전히|딱히|특별히|더 ?이상|이미|"
+    r"그냥|"
+    r"[두세네] ?(?:가지|개)[를을]?|등[을이]?|이렇게|[가-힣]{1,4}[히씩]|[가-힣]{2,3}게|줄여서|타서?|"
+    r"받아서?|사서|사다|지어|한 ?번|[가-힣]{1,6}에서|(?:같은|등의) [가-힣]{1,5}|"
+    r"[가-힣]{1,4}(?:부터|마다|째)|\d+[가-힣]{1,2}(?:부터|째|에)|[,)]"
 )
 _KOREAN_PARTICLE = r"(?:이?라는 [가-힣]{1,2}?)?(?:[이가은는을를도만씩]|까지|으?로|에(?:는|도|만)?)?"
+# Between an object and its verb, a word with no particle or ending is an adverb.
+_ANY_ADVERB = (
+    r"(?<=[을를] )(?!대신|안 |못 )[가-힣]{1,4}"
+    r"(?<![을를이가은는고면데서도랑과와에로지어아해여할한된될])(?= )"
+)
 _CONJUNCTION = re.compile(
     r"\)?(?:,? (?:and|or|nor|plus|&|\+|as well as|along with|and also)|[,/+&·]| with"
-    r"|,? ?(?:[과와]|이?랑|하고|이?나|에|에다가?|및|그리고|또는))? ?"
+    r"|,? ?(?:[과와]|이?랑|하고|이?나|에|에다가?|및|그리고|또는|이?외에도?|말고도|뿐만? 아니라|"
+    r"[은는] 물론))? ?"
     rf"(?:같이 |함께 |(?<=, )(?:{_KOREAN_TIME})[에엔]는? )?",
     re.IGNORECASE,
 )
-_PURPOSE = re.compile(r" (?:for|in the|at|every|with) (?:my |the )?(?:\w+ ){0,2}?\w+(?=,| and )| ?\([^()]*\)", re.I)
-_OWN_VERB = re.compile(r" (?:is|are|was|were|can|would|will|makes?|gives?|helps?|seems?|ok|okay|safe)\b", re.I)
+_PURPOSE = re.compile(
+    r" (?:for|in the|at|every|with) (?:my |the )?(?:\w+ ){0,2}?\w+(?=,| and )| ?\([^()]*\)", re.I
+)
+_OWN_VERB = re.compile(
+    r" (?:is|are|was|were|can|would|will|makes?|gives?|helps?|seems?|ok|okay|safe)\b", re.I
+)
 
 
 def lists_in(pack: Pack, sentence: Sentence) -> list[list[Thing]]:
     """Each list's things. What a thing is for ("A for x and B") does not break its list."""
     lists: list[list[Thing]] = []
     for thing in sentence.things:
-        home = next((xs for xs in lists[-2:] if _continues(pack, sentence.text, xs[-1], thing)), None)
+        home = next(
+            (xs for xs in lists[-2:] if _continues(pack, sentence.text, xs[-1], thing)), None
+        )
         if home:
             home.append(thing)
         else:
@@ -56,11 +74,15 @@ def _continues(pack: Pack, text: str, last: Thing, thing: Thing) -> bool:
         purpose = _PURPOSE.match(text, position, thing.start)
         position = purpose.end() if purpose else position
     joint = text[position : max(position, _padding_start(slots[1], text, thing.start, position))]
-    if not _CONJUNCTION.fullmatch(joint) or re.search(r"\bno\b", text[position : thing.start]):
+    if not _CONJUNCTION.fullmatch(joint) or re.search(
+        r"\b(?:no|just|only)\b", text[position : thing.start]
+    ):
         return False
     if last.slot != thing.slot and joint.strip() in ("", "with", "에"):
         return False
-    kindred = last.slot == thing.slot or last.slot in slots[1].accepts or thing.slot in slots[0].accepts
+    kindred = (
+        last.slot == thing.slot or last.slot in slots[1].accepts or thing.slot in slots[0].accepts
+    )
     if not kindred and bool(slots[0].details) != bool(slots[1].details) and "and" not in joint:
         return False
     return not _OWN_VERB.match(text, thing.end)
@@ -107,7 +129,8 @@ def _verb_starts(slot: Slot, text: str, position: int) -> Iterator[int]:
     """Each place after a name where the rest of its form may start."""
     own = any_of([*slot.fillers, *slot.details]).pattern
     steps = compiled(
-        rf" |(?:{own})|(?<= )(?:{_KOREAN_PAD}|안|못|잘)(?= )|\)|(?<=[^ ]){_KOREAN_PARTICLE}|안(?=[가-힣])"
+        rf" |(?:{own})|(?<= )(?:{_KOREAN_PAD}|안|못|잘|쭉|죽)(?= )|{_ANY_ADVERB}|\)|"
+        rf"(?<=[^ ]){_KOREAN_PARTICLE}|안(?=[가-힣])"
     )
     limit = position + REACH // 2
     yield position

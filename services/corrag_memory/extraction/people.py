@@ -29,7 +29,7 @@ _RELATIONS = {
     "daughter": ("daughter|girl", "(?:큰|작은)?딸(?:아이|내미)?"),
     "child": (
         "child|children|kids?|baby|toddler|infant|newborn|teen(?:ager)?|little one",
-        "아이|아기|애기|(?:큰|작은)?애|자녀|첫째|둘째|막내",
+        "아이|아기|애기|(?:큰|작은)?애|자녀|(?:첫째|둘째|셋째)(?=[가는도])|막내",
     ),
     "sister": ("sister|sis", "언니|누나|여동생"),
     "brother": ("brother|bro", "오빠|형님?|남동생"),
@@ -49,20 +49,23 @@ _DESCRIBED = (
 _OWNER = r"(?:my|our|his|her|the|this|(?:(?<=have )|(?<=got )|(?<=see )|(?<=asking for )|^)an?)"
 _SELF = (
     r"\b(?:i(?=')|i(?:m|ve|d)?|me|myself|my age|as someone|as a person)\b(?![./]\w)"
-    r"|(?<![가-힣])(?:저[는도]|제가|나[는도]|내가|전|난|저|본인[은이]?|저한테|저에게|저의)(?![가-힣])"
+    r"|(?<![가-힣])(?:저[는도]|제가|나[는도]|내가|전|난|저|본인[은이]?|저한테|저에게|"
+    r"저의)(?![가-힣])"
 )
 _PRONOUN = (
     r"\b(?:shes?|hes?|him|(?:her|his)(?: age)?)\b"
     r"|(?<![가-힣])(?:그분|그녀|그 사람|걔)(?:[은는이가도]|께서)?(?![가-힣])"
 )
 _KOREAN_ROLE = (
-    r"(?:께서[는도]?|[이가은는도의께]|(?:한테|에게)[는도]?|인데요?|입니다|이?[에예]요)?(?![가-힣])"
+    r"(?:께서[는도]?|[이가은는도의께을를]|(?:한테|에게)[는도]?|"
+    r"인데요?|입니다|이?[에예]요)?(?![가-힣])"
 )
 # A person who only gave or said something is not whom the sentence is about.
 _KOREAN_GIVER = re.compile(
     r" (?:사다 ?|사 ?|보내 ?)?(?:준|주신|줘서|주셔서|추천|권[해했하유]|그러|말[하해했]|먹던|드시던|"
-    r"때문|말로는|말이|걱정|없이|낳|돌보|키우|모시|계획|가지)"
+    r"때문|말로는|말이|걱정|없이|낳|키우|[둘셋넷]|계획|가지)"
 )
+_ONESELF = re.compile(r"(?i)\b(?:i'?m|i am|as) an? (?:(?!my |with |and )[\w/-]+ ){1,5}\w+$")
 _KOREAN_NOT_SELF = re.compile(r"(?:\d|[년달주일칠기사전래마]|시간|개월|식사|식|조금) $")
 
 
@@ -80,8 +83,11 @@ def _others(pack: Pack) -> list[tuple[str, re.Pattern[str]]]:
     own = {label: (words(w, False), words(w, True)) for label, w in pack.people.others.items()}
     return [
         *((label, pattern(*both)) for label, both in (own | _RELATIONS).items()),
-        ("child", compiled(rf"\b(?:my|our|(?<=have )an?) {_YEARS}")),
-        (SOMEONE, compiled(r"(?<![가-힣])(?:[가-힣]{1,3} ?씨|어르신|아는 [분사]람?)(?:[이가은는]|께서)")),
+        ("child", compiled(rf"\b(?:my|our|(?<=have )an?|(?<=ing )an?) {_YEARS}")),
+        (
+            SOMEONE,
+            compiled(r"(?<![가-힣])(?:[가-힣]{1,3} ?씨|어르신|아는 [분사]람?)(?:[이가은는]|께서)"),
+        ),
     ]
 
 
@@ -109,7 +115,11 @@ def _candidates(pack: Pack, text: str, things: list[Thing]) -> Iterator[Person]:
             korean = HANGUL.match(match[0])
             if korean and (match.start() in kinds or _KOREAN_GIVER.match(text, match.end())):
                 continue
-            if not (korean and any(t.start <= match.start() < match.end() <= t.end for t in things)):
+            if _ONESELF.search(text, max(0, match.start() - 40), match.end()):
+                continue
+            if not (
+                korean and any(t.start <= match.start() < match.end() <= t.end for t in things)
+            ):
                 yield Person(label, *match.span())
     for match in compiled(_SELF).finditer(text):
         if match[0] != "전" or not _KOREAN_NOT_SELF.search(text[: match.start()][-4:]):
@@ -129,11 +139,13 @@ _ASKED_OF = re.compile(
     r"\b(?:can|could|should|may|must|do|does|will|would|am|is|for|if|give) $", re.IGNORECASE
 )
 _TOLD = re.compile(r"\b(?:tell|show|give|let|help|told|asked|remind|to) $", re.IGNORECASE)
-_KOREAN_ONLY_ASKS = re.compile(r" (?:[가-힣]+ ){0,3}?(?:궁금|걱정|드[려리]|먹[여이]|챙[겨기]|돌보|모시|뭘 해|어떻게 해)")
+_KOREAN_ONLY_ASKS = re.compile(
+    r" (?:[가-힣]+ ){0,3}?(?:궁금|걱정|드[려리]|먹[여이]|챙[겨기]|돌보|모시|뭘 해|어떻게 해)"
+)
 
 
 def asked_about(text: str, people: list[Person], things: list[Thing]) -> list[tuple[bool, Person]]:
-    """The people whom a question may be about, each with whether it asks of them in so many words."""
+    """The people whom a question may be about, each with whether it plainly asks of them."""
     owned = re.finditer(r"(?i)\bmy\b|(?<![가-힣])[제내] (?=[가-힣])", text)
     owners = [
         Person(None, *my.span())

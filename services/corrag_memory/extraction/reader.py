@@ -19,6 +19,7 @@ from corrag_memory.extraction.parts import Reading, Sentence, Stance, Thing
 from corrag_memory.extraction.people import asked_about, people_in
 from corrag_memory.extraction.things import things_in
 
+_MOST_THINGS = 100
 _QUOTED = re.compile(r'"[^"]{12,}"|“[^“”]{12,}”|「[^「」]+」|^>.*', re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?<=[a-z]{2}[.?!]) (?=[a-z])|(?<=[가-힣][?!])(?=[가-힣])")
 
@@ -35,7 +36,9 @@ def extract(pack: Pack, text: str, subject: str | None = None) -> list[Statement
                 continue
             value = " ".join([thing.name, *thing.details] if slot == thing.slot else [thing.name])
             quote = _quote(typed, reading)
-            fact = Fact(slot=slot, value=value, quote=quote, concept=thing.concept, about=reading.about)
+            fact = Fact(
+                slot=slot, value=value, quote=quote, concept=thing.concept, about=reading.about
+            )
             key = (slot, thing.concept, reading.about, holds)
             earlier = found.pop(key, None)
             adds = thing.details or pack.slots[slot].single
@@ -60,10 +63,11 @@ def _sentences(pack: Pack, text: str, subject: str | None) -> list[tuple[str, Se
     pieces = [text.strip().strip('"“”')] if whole else _QUOTED.split(text)
     spoken = (s for piece in pieces for line in sentences(piece) for s in _SENTENCE_END.split(line))
     read: list[tuple[str, Sentence]] = []
-    other = subject
+    other, room = subject, _MOST_THINGS
     for typed in spoken:
         line = plain(typed)
-        things = things_in(pack, line)
+        things = things_in(pack, line)[:room]
+        room -= len(things)
         people = people_in(pack, line, things, other)
         if read and not things:
             read[-1][1].sequel = line
@@ -79,11 +83,15 @@ def _readings(pack: Pack, sentence: Sentence) -> Iterator[tuple[str, Thing, Read
     behind: dict[int, Reading] = {}
     for things in lists:
         last = max((start for start in behind if start < things[0].start), default=-1)
-        found = [(thing, _read(pack, sentence, things, thing, behind.get(last))) for thing in things]
+        found = [
+            (thing, _read(pack, sentence, things, thing, behind.get(last))) for thing in things
+        ]
         read.append([(r[0], thing, r[1]) for thing, r in found if r])
         for _, thing, reading in read[-1]:
             # What follows a thing within its list is about that thing: "A for x and B".
-            behind[thing.start] = reading if thing is things[-1] else replace(reading, end=thing.end)
+            behind[thing.start] = (
+                reading if thing is things[-1] else replace(reading, end=thing.end)
+            )
     for slot, thing, reading in contrasted(sentence, lists, read):
         yield slot, *revised(pack, sentence, thing, reading)
 
@@ -112,22 +120,31 @@ def _by_forms(
     bare = bare_cue(slot, text, things)
     if slot.needs_detail and not thing.details:
         return
-    if any(cues(slot, slot.never_forms, text, [thing])) or any(cues(slot, slot.never_forms, text, things)):
+    if any(cues(slot, slot.never_forms, text, [thing])) or any(
+        cues(slot, slot.never_forms, text, things)
+    ):
         if name == thing.slot:
             yield Reading(Stance.UNSTATED, None, bare.start, things[-1].end)
         return
     found = [replace(cue, ending=True) for cue in cues(slot, slot.ending_forms, text, things)]
     found += cues(slot, [*slot.open_forms, *slot.forms], text, things)
-    granted = list(cues(slot, slot.granted_forms, text, things))
+    # "Can I mix A with the B that I have?" grants B alone.
+    granting = [thing] if slot.details and asks(text) else things
+    granted = list(cues(slot, slot.granted_forms, text, granting))
     if HANGUL.search(text, max(0, thing.start - 10), things[-1].end + 20):
-        yield from (korean.read_granted(pack, sentence, things, cue) for cue in granted)
+        yield from (korean.read_granted(pack, sentence, granting, cue) for cue in granted)
         worded = [cue for cue in found if cue.before or cue.after]
-        alone = thing.verb or slot.single or re.match(r"[,.)]| ?$", text[things[-1].end :])
+        alone = (
+            thing.verb
+            or slot.single
+            or slot.needs_detail
+            or re.match(r"[,.)]| ?$", text[things[-1].end :])
+        )
         for cue in (worded or (found if alone else []))[:1]:
             yield korean.read(pack, sentence, things, cue, earlier)
         return
     yield from (english.read(pack, sentence, things, cue, earlier) for cue in found)
-    yield from (english.read_granted(sentence, things, cue) for cue in granted)
+    yield from (english.read_granted(sentence, granting, cue) for cue in granted)
     ownable = slot.owned and name == thing.slot and (thing.listed or thing.details)
     for cue in [cue for cue in found if not cue.before] + [bare] * bool(ownable):
         if not slot.single and (owned := english.read_owned(sentence, things, cue)):
@@ -140,7 +157,8 @@ def _holds(pack: Pack, name: str, thing: Thing, stance: Stance) -> bool | None:
         return False
     if stance is Stance.UNSTATED or thing.concept == EVERYTHING:
         return None
-    lasting = any(c.name in slot.lasting for c in pack.vocabulary.lineage(thing.concept))
+    kinds = {EVERYTHING, *(concept.name for concept in pack.vocabulary.lineage(thing.concept))}
+    lasting = not kinds.isdisjoint(slot.lasting)
     counts = stance is Stance.HOLDS or lasting or (stance is Stance.RECENT and slot.recent_past)
     return counts or None
 
@@ -149,5 +167,7 @@ def _quote(typed: str, reading: Reading) -> str:
     """The words of the sentence as typed that the reading covers."""
     words = list(re.finditer(r"\S+", typed))
     ends = list(accumulate(len(plain(word[0])) + 1 for word in words))
-    first, last = (min(bisect_right(ends, at), len(words) - 1) for at in (reading.start + 1, reading.end - 1))
+    first, last = (
+        min(bisect_right(ends, at), len(words) - 1) for at in (reading.start + 1, reading.end - 1)
+    )
     return typed[words[min(first, last)].start() : words[last].end()].rstrip(",;")

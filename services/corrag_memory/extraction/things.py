@@ -19,10 +19,15 @@ _LINK = (
     r"currently|usually|actually|came (?:back|in|out)|went|gone|runs?|running|reads?|shows?|"
     r"up|down|increased|raised|upped|doubled|reduced|lowered|decreased|dropped|changed|bumped|"
     r"cut|today|this morning|yesterday|last (?:week|month|time)|as)\b"
-    rf"|[이가은는을를도만씩]|으?로|에|지금|현재|이제|오늘|어제|이번에?|최근에?|아침에|보통|재보니까?|쟀더니|{ADVERB}"
+    r"|[이가은는을를도만씩]|으?로|까지|에|지금|현재|이제|오늘|어제|이번에?|최근에?|아침에|보통|"
+    rf"재보니까?|쟀더니|{ADVERB}"
 )
 _NUMBER = r"\d[\d.,]*(?: ?[a-z%]+(?<!to))?"
-_FORMER = re.compile(rf"from {_NUMBER} (?=(?:up |down )?to)|{_NUMBER}[가-힣]{{0,4}}?(?:에서|[이가] 아니[라고]| 말고)", re.I)
+_FORMER = re.compile(
+    rf"from {_NUMBER} (?=(?:up |down )?to)|{_NUMBER}[가-힣]{{0,4}}?(?:에서|[이가]? 아니[라고]|"
+    r" 말고)",
+    re.I,
+)
 _LINK_WORD = re.compile(_LINK, re.IGNORECASE)
 
 

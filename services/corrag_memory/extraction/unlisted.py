@@ -18,8 +18,8 @@ from corrag_memory.extraction.parts import Thing
 
 # On the Zipf scale.
 _RARE, _UNCOMMON = 2.6, 4.0
-_FUNCTION_WORDS = """a an the my his her our their your this that these those it its them they he she
-    i im me we you and or but nor so if as at by for from in into of off on onto to with without
+_FUNCTION_WORDS = """a an the my his her our their your this that these those it its them they he
+    she i im me we you and or but nor so if as at by for from in into of off on onto to with without
     about after before since until when while because which who what how why is am are was were be
     been being has have had having do does did can could should would will may might must not no
     any some all both each every other another more most much many few such same also too very just
@@ -30,18 +30,27 @@ _FUNCTION = "|".join(_FUNCTION_WORDS.split())
 _WORD = rf"(?!(?:{_FUNCTION})(?![\w-]))[a-z][a-zà-ÿ0-9]*(?:['-][a-zà-ÿ0-9]+)*(?![a-z])"
 _PHRASE = rf"{_WORD}(?: {_WORD}){{0,3}}"
 _ENGLISH_LIST = re.compile(rf"(?:,? (?:and|or)|,)? (?:(?:an?|the|both|some) )?({_PHRASE})", re.I)
-_PARTICLE = r"(?:이라는|라는|이랑|하고|이고|인데|입니다|이에요|예요|이라고|라고|이래요|으로|[을를이가은는도과와랑에로])"
+_PARTICLE = (
+    r"(?:이라는|라는|이랑|하고|이고|인데|입니다|이에요|예요|이라고|라고|이래요|으로|"
+    r"[을를이가은는도과와랑에로])"
+)
 _NAME = re.compile(
-    rf"(?<![a-z'-])(?P<english>{_WORD})|(?<![가-힣])(?P<korean>[가-힣]{{2,20}}?)(?={_PARTICLE}?(?![가-힣]))",
+    rf"(?<![a-z'-])(?P<english>{_WORD})|"
+    rf"(?<![가-힣])(?P<korean>[가-힣]{{2,20}}?)(?={_PARTICLE}?(?![가-힣]))",
     re.IGNORECASE,
 )
 _NO_KOREAN_NAME = re.compile(
     rf"{ADVERB}|.*(?:[는던된할을고서게히며면데요다께째터지]|동안|마다|없이|으로|에서|부터|까지)"
-    r"|[저제나내그이]|[이그저][것거걸건게]|무엇|무슨|어떤|어느|다른|모든|아무\w*|특별한|심한|같이|함께|"
-    r"현재|지금|매일|오늘|어제|작년|올해|최근|이번|처음|하루|아침|점심|저녁|새로|따로|추가|장기간?|오래|"
-    r"평소|이미|아직|임의|정기적|꾸준|가지|여러|각종|특정|전부|모두|직접|해당|결국|최종|정식|\w*[년월일주달]"
+    r"|[저제나내그이]|[이그저][것거걸건게]|무엇|무슨|어떤|어느|다른|모든|아무\w*|특별한|심한|같이|"
+    r"함께|"
+    r"현재|지금|매일|오늘|어제|작년|올해|최근|이번|처음|하루|아침|점심|저녁|새로|따로|추가|장기간?|"
+    r"오래|"
+    r"평소|이미|아직|임의|정기적|꾸준|가지|여러|각종|특정|전부|모두|직접|해당|결국|최종|정식|"
+    r"\w*[년월일주달]"
 )
-_GAP_TO_CUE = re.compile(rf"{_PARTICLE}?(?: (?:{ADVERB}|매일|현재|지금|같이|함께|꾸준히|\d+\w+째))* ?")
+_GAP_TO_CUE = re.compile(
+    rf"{_PARTICLE}?(?: (?:{ADVERB}|매일|현재|지금|같이|함께|꾸준히|\d+\w+째))* ?"
+)
 _JOINED = re.compile(r"(?:[과와,]|이?랑|하고) ")
 _MODIFIERS = re.compile(rf"(?:(?<![\w'-]){_WORD} ){{1,2}}$", re.IGNORECASE)
 
@@ -128,7 +137,8 @@ def _by_shape(slot: Slot, text: str, names: list[re.Match[str]]) -> Iterator[tup
             yield _with_modifiers(slot, text, word), word.end()
         elif slot.rare_names and len(word[0]) > 2 and not word[0].endswith(("ly", "ing", "ed")):
             gap = re.compile(r"[을를]? ?\(?").match(text, word.end())
-            measured = gap and any_of(slot.details[:1]).match(text, gap.end())
+            amount = gap and any_of(slot.details[:1]).match(text, gap.end())
+            measured = amount and not text.startswith(" of ", amount.end())
             rare = english and len(word[0]) > 4 and word[0].isalpha() and zipf(word[0]) < _RARE
             if rare or (measured and zipf(word[0]) < _UNCOMMON):
                 yield word.span()

@@ -17,9 +17,15 @@ _AFTER = re.compile(
     r"(?:없(?!어지|어져|었는데|다가|던|애)|아니(?!겠|[가-힣]*\?)|아닙니다|"
     r"(?<=[지진는도])(?<!지지) ?않|(?<=[지진는도] )(?<!지지 )않|안 ?(?:해|했|들어))"
 )
+# "I have never had X like this" has X.
+_AS_NOW = re.compile(
+    r" (?:like this|this (?:bad|severe|strong)|so bad|before|until)", re.IGNORECASE
+)
 
 
 def is_denied(text: str, start: int, end: int) -> bool:
+    if _AS_NOW.match(text, end):
+        return False
     before = text[max(0, start - 80) : start]
     listed = _NO.search(before) and _LISTED_AFTER_NO.match(text, end, end + 80)
     return bool(_BEFORE.search(before) or listed or _AFTER.match(text, end, end + 40))

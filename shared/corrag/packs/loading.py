@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from corrag.errors import InvalidInput
 from corrag.packs.pack import Pack
+from corrag.packs.profile import EVERYTHING
 from corrag.packs.schema import PackFile, People
 from corrag.packs.vocabulary import Concept, Vocabulary
 
@@ -119,10 +120,11 @@ def _check_slots(files: dict[Path, PackFile]) -> None:
 
 
 def _check_concepts(files: dict[Path, PackFile], vocabulary: Vocabulary) -> None:
+    known = {*vocabulary.concepts, EVERYTHING}
     for file, part in files.items():
         for key, slot in part.slots.items():
             for field in ("lasting", "passing", "phrasings"):
-                if unknown := [n for n in getattr(slot, field) if n not in vocabulary.concepts]:
+                if unknown := [n for n in getattr(slot, field) if n not in known]:
                     cause = f"'{unknown[0]}' is not, in lower case, the start of a vocabulary line"
                     raise _broken(file, f"slots.{key}.{field}", cause)
 

@@ -144,6 +144,8 @@ def _is_whole(text: str, start: int, end: int, node: _Node, suffix: re.Pattern[s
     if not HANGUL.match(text, end - 1):
         return True
     written = text[start:end]
+    if node.verb and written.endswith("이나") and text.startswith(" ", end):  # "or"
+        return False
     if len(written) == 3 and written[1] == " " and not node.verb and HANGUL.match(text, end):
         return bool(re.match("[이가은는을를도에]", text[end]))
     return node.verb or len(written) >= _DISTINCT_SYLLABLES or bool(suffix.match(text, end))
