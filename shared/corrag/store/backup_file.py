@@ -47,7 +47,7 @@ class PackFile(BaseModel):
 
 
 class End(BaseModel):
-    end: Literal[True] = True
+    end: Literal[True]
 
 
 class Row(BaseModel):
@@ -67,7 +67,7 @@ def write(file: IO[bytes], items: Iterable[BaseModel | tuple[Any, ...]]) -> None
     with gzip.GzipFile("", "wb", 3, file) as packed:
         for item in items:
             packed.write(_line(item))
-        packed.write(_line(End()))
+        packed.write(_line(End(end=True)))
 
 
 def read(file: IO[bytes]) -> tuple[Header, Iterator[TableStart | PackFile | Row]]:
