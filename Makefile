@@ -11,7 +11,7 @@ USE_GPU := $(PIP) uninstall --quiet --yes onnxruntime onnxruntime-gpu && \
 	$(PIP) install --quiet -c constraints.txt 'onnxruntime-gpu[cuda,cudnn]==$(ONNX)'
 endif
 
-.PHONY: run install test lint chaos soak
+.PHONY: run install test lint chaos soak cluster
 
 run: install  ## Start everything, load the samples and answer a question
 	@exec $(BIN)/corrag up --port $(PORT) --samples
@@ -26,6 +26,9 @@ chaos: .venv/.dev  ## 2,000 questions and 20 kills. CI runs SIZE=short
 
 soak: .venv/.dev  ## Twenty minutes under load, with memory watched
 	CORRAG_TEST_CHAOS=$(or $(SIZE),full) $(BIN)/python -m pytest -s tests/chaos/test_soak.py $(ARGS)
+
+cluster: .venv/.dev  ## Compose's commands as local processes, two of each, in 6 GB
+	$(BIN)/python -m pytest tests/cluster $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check

@@ -14,6 +14,7 @@ from rich.console import Console
 from corrag.client import Client
 from corrag.errors import CorragError, InvalidInput
 from corrag.settings import load_settings
+from corrag.tls import pinned, trusting
 from corrag_cli.local import find_stack
 
 P = ParamSpec("P")
@@ -54,9 +55,9 @@ def connect(data_dir: Path | None, timeout: float | None = None) -> Client:
     if data_dir is None and (url := os.environ.get("CORRAG_URL")):
         if settings.api_key is None:
             raise InvalidInput("CORRAG_URL needs CORRAG_API_KEY as well.")
-        return Client(url, settings.api_key.get_secret_value(), timeout)
+        return Client(url, settings.api_key.get_secret_value(), timeout, trusting(settings.ca_file))
     running = find_stack(data_dir or settings.data_dir)
-    return Client(running.url, running.api_key, timeout)
+    return Client(running.url, running.api_key, timeout, pinned(running.certificate))
 
 
 def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:

@@ -20,7 +20,7 @@ from corrag.errors import SetupError, Unavailable
 from corrag.routes import WORKERS
 from corrag.settings import Settings
 from corrag.store.database import Database
-from corrag.tls import own_certificate
+from corrag.tls import own_certificate, pinned
 from corrag_cli.local import Running, Service, note_path, write_private
 from corrag_cli.preparing import prepare_models, redis_program
 from corrag_cli.supervisor import Child, stop
@@ -59,7 +59,7 @@ class Stack:
         self.api_key = ""
 
     def client(self, timeout: float = 180) -> Client:
-        return Client(self.url, self.api_key, timeout)
+        return Client(self.url, self.api_key, timeout, pinned(self._certificate))
 
     @contextmanager
     def running(self) -> Iterator[None]:

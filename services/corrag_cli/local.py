@@ -18,6 +18,7 @@ class Service(BaseModel):
 class Running(BaseModel):
     url: str
     api_key: str
+    certificate: str | None = None
     pid: int
     services: list[Service]
 

@@ -12,7 +12,7 @@ import typer
 from corrag.client import Client
 from corrag.schemas import Metadata
 from corrag.settings import load_settings
-from corrag_cli import asking, files, keys, parked
+from corrag_cli import asking, files, keys, parked, smoke, upkeep
 from corrag_cli.common import (
     DEFAULT_COLLECTION,
     AsJson,
@@ -59,7 +59,7 @@ def up(
     settings = load_settings()
     stack = Stack(settings, err)
     with stack.running():
-        client = Client(stack.url, stack.api_key)
+        client = stack.client()
         if samples:
             show_samples(client)
         key = "from CORRAG_API_KEY" if settings.api_key else f"in {settings.data_dir / 'api_key'}"
@@ -151,13 +151,19 @@ app.command("eval")(eval_command)
 app.command()(ratings.calibrate)
 app.command()(ratings.export_ratings)
 app.add_typer(experiments.app, name="experiment")
+for command in (upkeep.prepare, upkeep.backup, upkeep.restore, upkeep.reindex, smoke.smoke):
+    app.command()(command)
 app.add_typer(keys.app, name="keys")
 app.add_typer(parked.app, name="parked")
 
 
-def show_samples(client: Client) -> None:
+def load_samples(client: Client) -> None:
     client.put_collection("samples", pack="medical")
     files.send(client, "samples", files.collect([_SAMPLES])[0], {"sample": True}, err)
+
+
+def show_samples(client: Client) -> None:
+    load_samples(client)
     for question in _SAMPLE_QUESTIONS:
         out.print(f'\n$ corrag ask -c samples "{question}"', soft_wrap=True)
         show_answer(out, client.ask("samples", question))

@@ -10,7 +10,18 @@ from corrag.bus import alive_key
 from corrag.errors import Unavailable
 from corrag.routes import WORKERS
 from corrag.settings import Settings
-from corrag_gateway import documents, graph, jobs, keys, memory, parked, problems, questions, tables
+from corrag_gateway import (
+    documents,
+    graph,
+    jobs,
+    keys,
+    memory,
+    parked,
+    problems,
+    questions,
+    removal,
+    tables,
+)
 from corrag_gateway.backend import Backend, Services
 from corrag_gateway.chat import routes as chat
 from corrag_gateway.chat.errors import OpenAIErrors
@@ -65,7 +76,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_route("/mcp", mcp, ["POST"], name="mcp", include_in_schema=False)  # type: ignore[arg-type]
     for module in (questions, chat, memory, graph, documents, tables, jobs, parked, keys):
         app.include_router(module.router, prefix="/v1")
-    for module in (ratings, calibration, experiments):
+    for module in (removal, ratings, calibration, experiments):
         app.include_router(module.router, prefix="/v1")
     app.include_router(probes)
     app.include_router(page.router)

@@ -38,7 +38,7 @@ def name(stack):
     stack.add(
         name,
         {"id": "ibuprofen.md", "text": LEAFLET},
-        {"id": "prices.csv", "text": PRICES, "media_type": "text/csv"},
+        {"id": "teas.csv", "text": PRICES, "media_type": "text/csv"},
         {"id": "trap.txt", "text": TRAP, "media_type": "text/plain"},
     )
     return name

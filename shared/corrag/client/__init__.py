@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from ssl import SSLContext
 from typing import Any, Self
 
 import httpx
@@ -16,9 +17,11 @@ __all__ = ["AsyncClient", "Client"]
 class Client(Endpoints):
     """Safe to share between threads."""
 
-    def __init__(self, url: str, api_key: str, timeout: float = 180) -> None:
+    def __init__(
+        self, url: str, api_key: str, timeout: float = 180, verify: SSLContext | None = None
+    ) -> None:
         self.url = url.rstrip("/")
-        self._http = httpx.Client(**_options(url, api_key, timeout))
+        self._http = httpx.Client(**_options(url, api_key, timeout, verify))
 
     def send(self, call: Call[T]) -> T:
         with _reaching(self.url):
@@ -34,9 +37,11 @@ class Client(Endpoints):
 class AsyncClient(Endpoints):
     """The same methods, to be awaited."""
 
-    def __init__(self, url: str, api_key: str, timeout: float = 180) -> None:
+    def __init__(
+        self, url: str, api_key: str, timeout: float = 180, verify: SSLContext | None = None
+    ) -> None:
         self.url = url.rstrip("/")
-        self._http = httpx.AsyncClient(**_options(url, api_key, timeout))
+        self._http = httpx.AsyncClient(**_options(url, api_key, timeout, verify))
 
     async def send(self, call: Call[T]) -> T:
         with _reaching(self.url):
@@ -49,7 +54,7 @@ class AsyncClient(Endpoints):
         await self._http.aclose()
 
 
-def _options(url: str, api_key: str, timeout: float) -> dict[str, Any]:
+def _options(url: str, api_key: str, timeout: float, verify: SSLContext | None) -> dict[str, Any]:
     address = httpx.URL(url)
     local = address.host in ("127.0.0.1", "localhost", "::1")
     return {
@@ -57,8 +62,8 @@ def _options(url: str, api_key: str, timeout: float) -> dict[str, Any]:
         "headers": {"Authorization": f"Bearer {api_key}"},
         "timeout": httpx.Timeout(timeout, connect=5),
         "trust_env": not local,  # a proxy has no business with a local stack's key
-        # SSL_CERT_FILE names a private CA. Plain HTTP is spared the loading of certificates.
-        "verify": address.scheme == "https" and httpx.create_ssl_context(),
+        # Plain HTTP is spared the loading of certificates.
+        "verify": address.scheme == "https" and (verify or httpx.create_ssl_context()),
     }
 
 
@@ -67,4 +72,7 @@ def _reaching(url: str) -> Iterator[None]:
     try:
         yield
     except httpx.TransportError as error:
-        raise Unavailable(f"{url} did not answer ({type(error).__name__}).") from error
+        told = f"did not answer ({type(error).__name__})"
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            told = "has a certificate that is not trusted for that name. Check CORRAG_CA_FILE"
+        raise Unavailable(f"{url} {told}.") from error

@@ -70,6 +70,10 @@ class _Documents:
         return call("PUT", _in(collection), a(schemas.Collection), fields)
 
     @endpoint
+    def delete_collection(self, collection: str) -> Call[None]:
+        return call("DELETE", _in(collection), nothing)
+
+    @endpoint
     def add(self, collection: str, documents: Sequence[schemas.NewDocument]) -> Call[schemas.Job]:
         """Returns at once. Poll `job` until its state is no longer `running`."""
         return call("POST", _in(collection, "documents"), a(schemas.Job), {"documents": documents})
