@@ -6,7 +6,7 @@ import { toast } from "./dialogs.js";
 import { firstCollectionView } from "./documents/collections.js";
 import { documentsView } from "./documents/view.js";
 import { button, fill, h, iconButton } from "./dom.js";
-import { language, t } from "./language.js";
+import { dotted, language, t } from "./language.js";
 import { closePanel, panel } from "./panel.js";
 import { applyTheme, recall, remember, watch } from "./preferences.js";
 import { profileView } from "./profile.js";
@@ -54,7 +54,7 @@ async function showSignedIn(signal) {
   const content = await (collection ? VIEWS[view] : firstCollectionView)(place).catch(failure);
   signal.throwIfAborted();
   remember("collection", collection?.name);
-  document.title = collection ? `${sections().get(view)} · ${collection.name} · corrag` : "corrag";
+  document.title = dotted(view !== "chat" && sections().get(view), collection?.name, "corrag");
   closePanel();
   fill(app, frame(place, content));
 }

@@ -14,7 +14,7 @@ export const brand = () => h("div.brand", h("img", { src: "page/icon.svg", alt: 
 /** The views that this key may use, with their names. */
 export function sections() {
   const all = [
-    ["chat", t("Ask")],
+    ["chat", t("New conversation")],
     ["documents", t("Documents")],
     user() && ["profile", t("Profile")],
     may("admin") && ["review", t("Review")],

@@ -4,6 +4,7 @@ import { button, h } from "../dom.js";
 import { dotted, t } from "../language.js";
 import { slotName } from "../profile.js";
 import { tableView } from "../table.js";
+import { linkedText } from "./sentences.js";
 import { changeBadge, openSource, sourceList } from "./sources.js";
 
 const STATUSES = {
@@ -28,7 +29,7 @@ export function answerView(answer, collection, choose) {
       h("strong", t("A source has changed since this answer")),
       changes.map((id) => h("p", id, " ", changeBadge(answer, id))),
     ),
-    h("p.prose", linked(answer, collection)),
+    linkedText(answer, (at) => openSource(answer, at, collection)),
     answer.choices.length > 0 && choices(answer.choices, choose),
     missing(answer),
     answer.tables.map(table),
@@ -37,38 +38,6 @@ export function answerView(answer, collection, choose) {
     answer.notices.filter((one) => !answer.urgent.includes(one)).map((one) => h("p.hint", one)),
     sourceList(answer, collection),
   );
-}
-
-/** The text, less what is shown in a place of its own. */
-function remainder(answer) {
-  const apart = [...answer.urgent, ...(answer.status === "no_answer" && answer.reason ? [answer.reason] : [])];
-  return apart.reduce((text, part) => text.replace(part, ""), answer.text).trim();
-}
-
-function linked(answer, collection) {
-  const [text, parts] = [remainder(answer), []];
-  const whole = { text, citations: [...answer.citations.keys()] }; // as a table's answer is cited
-  let end = 0;
-  for (const one of answer.sentences.length ? answer.sentences : [whole]) {
-    const start = text.indexOf(one.text, end);
-    if (start < 0 || !one.citations.length) continue;
-    parts.push(text.slice(end, start), sentence(one, (at) => openSource(answer, at, collection)));
-    end = start + one.text.length;
-  }
-  return [parts, text.slice(end)];
-}
-
-/** The numbers serve the keyboard. A pointer may press anywhere, unless it is selecting text. */
-function sentence({ text, citations }, open) {
-  const numbers = citations.map((at) =>
-    button("number", at + 1, () => open(at), { "aria-label": t("Source {number}", { number: at + 1 }) }),
-  );
-  const onclick = () => {
-    if (!getSelection().isCollapsed) return;
-    numbers[0].focus();
-    open(citations[0]);
-  };
-  return h("span.sentence", h("span", { onclick }, text), numbers);
 }
 
 function missing({ status, reason }) {

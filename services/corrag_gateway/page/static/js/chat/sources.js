@@ -21,15 +21,19 @@ export function changeBadge(answer, id) {
   return change && h("span.badge.warning", CHANGES[change]);
 }
 
+/** Quotes from one place share a line. */
 export function sourceList(answer, collection) {
-  const item = (citation, at) => {
+  const { citations } = answer;
+  const places = Map.groupBy(citations.keys(), (at) => `${citations[at].document_id}\n${placeOf(citations[at])}`);
+  const item = (positions) => {
+    const citation = citations[positions[0]];
     const label = [
-      h("span.number", at + 1),
+      h("span.number", positions.map((at) => at + 1).join(", ")),
       h("span", titleOf(citation), " ", h("span.hint", placeOf(citation)), " ", changeBadge(answer, citation.document_id)),
     ];
-    return h("li", button("source", label, () => openSource(answer, at, collection)));
+    return h("li", button("source", label, () => openSource(answer, positions[0], collection)));
   };
-  return answer.citations.length > 0 && h("ol.sources", { "aria-label": t("Sources") }, answer.citations.map(item));
+  return places.size > 0 && h("ol.sources", { "aria-label": t("Sources") }, [...places.values()].map(item));
 }
 
 export function openSource(answer, at, collection) {

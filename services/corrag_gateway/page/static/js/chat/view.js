@@ -25,6 +25,7 @@ export async function chatView({ collection, id, signal }) {
     history.replaceState(null, "", link(name, "chat", conversation));
     if (greeting) greeting.remove();
     add({ id: job.id, question });
+    document.querySelector(".sections [aria-current]")?.removeAttribute("aria-current");
     refreshHistory();
   }
 
