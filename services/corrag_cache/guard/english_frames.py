@@ -91,6 +91,6 @@ def unframed(text: str) -> str:
     """Of a tidied question."""
     text = " ".join(_SHORT.get(word, word) for word in text.split())
     for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+        text = pattern.sub(replacement, text)
     # "How much is aspirin" is no definition, but a price or a dose can only be an amount.
     return _HOW_MUCH.sub("what ", text) if _MEASURE.search(text) else text

@@ -47,7 +47,7 @@ def in_syllables(terms: list[Term]) -> list[Term]:
     """For Korean, whose compounds are split one way in one sentence and another in the next."""
     split = []
     for term in terms:
-        *leading, last = term.key if _HANGUL.fullmatch(term.key) else [term.key]
+        *leading, last = list(term.key) if _HANGUL.fullmatch(term.key) else [term.key]
         split += [term._replace(key=one, role="") for one in leading] + [term._replace(key=last)]
     return split
 
