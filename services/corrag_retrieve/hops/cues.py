@@ -8,6 +8,7 @@ from itertools import pairwise
 from corrag.text.asking import WH
 from corrag.text.vocabulary import is_frame
 from corrag_retrieve.analysis import Term
+from corrag_retrieve.hops.kinds import bears_a_name
 from corrag_retrieve.hops.names import end_of
 
 _HEAD = r"\b(?:[Tt]he|[Aa]n?) (?:(?!(?:the|an?|of) )[\w'-]+,? ){1,4}?"
@@ -24,8 +25,11 @@ _PHRASE = re.compile(
 _WH = re.compile(rf"\b{WH}|\bwhom\b", re.I)
 _IDENTIFIES = re.compile(r"(?:what|who|which)(?: is| are| was| were|'s) $", re.I)
 _AUXILIARY = re.compile(r"\b(?:is|are|was|were|do|does|did) $")
+_PLURAL = re.compile(r"[^su]s$")
+_ASKS_ITS_NAME = frozenset({"제목", "명칭", "곡명", "성명"})
 _KOREAN_WORD = re.compile(r"\S+(?= ((?:[가-힣]+ )??[가-힣]+?)(?:의|[이가은는을를]|에서?) )")
 _MODIFIES = re.compile(r"(?:[하되있]는|.[한된던]|의|담당|소속|납품|공급)$")
+_WHICH = re.compile(r"어[떤느떠]|무슨")
 _FINAL_N = 4
 """The place of ㄴ among the 28 finals of a syllable. A verb before a noun ends in it."""
 
@@ -41,6 +45,8 @@ class Nesting:
     """The keys of what is asked about it."""
     origin: frozenset[str] = frozenset()
     """The keys of the thing that the description starts from: "billing"."""
+    firm: bool = True
+    """Whether the wording alone shows two hops. "The budget of the team" may well be one."""
 
 
 def nesting_of(text: str, terms: Sequence[Term]) -> Nesting | None:
@@ -51,8 +57,18 @@ def _english(text: str, terms: Sequence[Term]) -> Nesting | None:
     for cue in sorted([*_CLAUSE.finditer(text), *_PHRASE.finditer(text)], key=re.Match.start):
         if focus := _focus(text, terms, cue):
             end = cue.start() + len(cue[0].rstrip())
-            return Nesting(cue.start(), end, _keys(focus), _keys(_origin(text, terms, cue, focus)))
+            origin = _keys(_origin(text, terms, cue, focus))
+            return Nesting(cue.start(), end, _keys(focus), origin, _picks_one_out(terms, cue))
     return None
+
+
+def _picks_one_out(terms: Sequence[Term], cue: re.Match[str]) -> bool:
+    """Unlike "the expenses that exceed…" and "a customer who…", which state a rule's cases."""
+    head = next((one.text for one in reversed(terms) if one.start < cue.end()), "")
+    if cue[0].lower().startswith(("a ", "an ")):
+        return any(one.kind == "name" for one in terms)
+    relational = cue[0].endswith(" of ") or "'s " in cue[0]
+    return bears_a_name(head) or not (relational or _PLURAL.search(head))
 
 
 def _origin(
@@ -87,11 +103,14 @@ def _focus(text: str, terms: Sequence[Term], cue: re.Match[str]) -> Sequence[Ter
 
 
 def _korean(text: str, terms: Sequence[Term]) -> Nesting | None:
+    """Nearly any Korean question has a clause before a noun, so the noun decides."""
     for word in reversed(list(_KOREAN_WORD.finditer(text))):
+        if not bears_a_name(word[1]) or _WHICH.search(text, word.start(), word.end(1)):
+            continue
         verb = any(one.kind == "verb" and word.start() <= one.start < word.end() for one in terms)
         modifies = verb and (ord(word[0][-1]) - ord("가")) % 28 == _FINAL_N
         focus = [term for term in terms if end_of(term) > word.end(1)]
-        if focus and (modifies or _MODIFIES.search(word[0])):
+        if _keys(focus) - _ASKS_ITS_NAME and (modifies or _MODIFIES.search(word[0])):
             before = [one for one in terms if one.start < word.start() and one.kind != "verb"]
             origin = _phrases(text, before)[0]
             return Nesting(word.start(), word.end(1), _keys(focus), _keys(origin))

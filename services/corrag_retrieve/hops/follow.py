@@ -17,7 +17,7 @@ from corrag_retrieve.hops.names import names_in
 from corrag_retrieve.hops.pages import Page, Quest
 from corrag_retrieve.hops.placing import adopt, arrange
 from corrag_retrieve.hops.rewording import described
-from corrag_retrieve.hops.sides import sides_of
+from corrag_retrieve.hops.sides import COMPARES, sides_of
 from corrag_retrieve.question import Part, read_question, whole_question
 from corrag_retrieve.search import Searcher
 
@@ -71,7 +71,8 @@ class _Follower:
             nesting = Nesting(0, len(first), focus)
         names = names_in(Wording(part.text, analyzer))
         proper = len(part.terms) >= _FEWEST_TERMS and _PROPER_NAME.search(part.text)
-        if not (nesting or proper or sides_of(part.text, names)):
+        claim = part.wanted == "yes_or_no" and not COMPARES.search(part.text)
+        if not (nesting or (proper and not claim) or sides_of(part.text, names)):
             return None
         counts = self._corpus.counts(term.key for term in part.terms)
         return Quest(part, nesting, names, bm25.idf(counts, counts, self._corpus.size))
@@ -90,13 +91,13 @@ class _Follower:
             return []
         if not (chains := Beam(self._searcher, self._corpus, quest).chains()):
             return []
-        half = half or bool(page and lacks_a_subject(page, chains[0]))
+        lacking = bool(page and lacks_a_subject(page, chains[0]))
         links = []
         if sides:
             links = self._confirmer.sides(sides, chains)
-        elif half or not page:
+        elif half or lacking or not page:
             links = self._confirmer.chain(chains)
-        if page and half and not links:
+        if page and not links and (lacking or (half and (not quest.nesting or quest.nesting.firm))):
             links = _broken_off(quest, page)
         if links:
             adopt(self._turn, links, number)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from corrag_retrieve.hops.names import Name
 
 _JOINED = re.compile(r"[\"”]?(?: \w+)?,? (?:or|and|than) (?:the |The )?[\"“]?|(?:[과와]|이?랑) ")
-_COMPARES = re.compile(
+COMPARES = re.compile(
     r"\b(?:both|same|in common|share|than)\b|\b(?:which|who)\b.* or |\b\w+er\b.* or "
     r"| 중(?:에서?)? |모두|둘 다|같은",
     re.I,
@@ -16,7 +16,7 @@ _COMPARES = re.compile(
 
 def sides_of(question: str, names: Sequence[Name]) -> dict[Name, str]:
     """ "Which is older, Kestrel or Merlin?" is asked of Kestrel, and of Merlin."""
-    for first, second in pairwise(names if _COMPARES.search(question) else ()):
+    for first, second in pairwise(names if COMPARES.search(question) else ()):
         start = question.find(first.text)
         joint = _JOINED.match(question, start + len(first.text))
         if joint and first != second and question.startswith(second.text, joint.end()):

@@ -40,6 +40,8 @@ def quest_of(question, analyzer):
         ("Who manages the Ledger team?", False),
         ("What is the team that owns the billing service?", False),
         ("정산팀 팀장은 누구인가요?", False),
+        ("사옥의 공사에 소요된 비용은 얼마인가요?", False),
+        ("윤서하가 쓴 소설의 제목은?", False),
     ],
 )
 def test_a_description_inside_a_question_is_noticed(analyzer, question, nested):
@@ -59,6 +61,20 @@ def test_a_description_inside_a_question_is_noticed(analyzer, question, nested):
 )
 def test_a_chain_must_start_from_the_thing_asked_about(analyzer, question, words):
     assert quest_of(question, analyzer).required == set(analyzer.keys(words))
+
+
+@pytest.mark.parametrize(
+    ("question", "firm"),
+    [
+        (QUESTION, True),
+        ("Where does the manager of the Compass team work?", True),
+        ("Who approves the budget of the Compass team?", False),
+        ("Who approves the expenses that exceed 500 euros?", False),
+        ("Who calls a customer who cancels?", False),
+    ],
+)
+def test_a_rule_or_a_property_is_no_proof_of_a_second_hop(analyzer, question, firm):
+    assert quest_of(question, analyzer).nesting.firm == firm
 
 
 def test_a_line_of_a_list_borrows_no_subject_from_another(analyzer):
