@@ -105,7 +105,7 @@ class Database:
             with self.write(patient=True) as connection:
                 self.serialize(connection, "corrag.migrate")
                 if not _up_to_date(connection):
-                    _upgrade(connection)
+                    upgrade(connection)
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -118,27 +118,35 @@ class Database:
             self._writer.release()
 
 
-def _up_to_date(connection: Connection) -> bool:
-    """A migration's file name begins with its revision, so this needs no Alembic."""
+def known_schemas() -> list[str]:
+    """Oldest first. A migration's file name begins with its revision, so this needs no Alembic."""
+    return sorted(path.name.partition("_")[0] for path in _VERSIONS.glob("[0-9]*.py"))
+
+
+def schema_of(connection: Connection) -> str | None:
+    """None for a database without corrag's tables."""
     if not inspect(connection).has_table("alembic_version"):
-        return False
+        return None
     found = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-    known = sorted(path.name.partition("_")[0] for path in _VERSIONS.glob("[0-9]*.py"))
-    if found and found not in known:
+    if found and found not in (known := known_schemas()):
         raise SetupError(
             f"The database is from a newer corrag (schema {found}; this one knows up to "
-            f"{known[-1]}). Upgrade corrag, or restore a backup."
+            f"{known[-1]}). Upgrade corrag, or restore a backup into an empty database."
         )
-    return found == known[-1]
+    return str(found) if found else None
 
 
-def _upgrade(connection: Connection) -> None:
+def _up_to_date(connection: Connection) -> bool:
+    return schema_of(connection) == known_schemas()[-1]
+
+
+def upgrade(connection: Connection, schema: str = "head") -> None:
     from alembic import command, config  # slow to import
 
     settings = config.Config()
     settings.set_main_option("script_location", "corrag.store:migrations")
     settings.attributes["connection"] = connection
-    command.upgrade(settings, "head")
+    command.upgrade(settings, schema)
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:
