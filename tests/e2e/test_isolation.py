@@ -110,6 +110,7 @@ ROWS = {
     "list_experiments": tuning(),
     "stop_experiment": tuning(shows=False),
     "report_experiment": tuning(),
+    "delete_collection": Row("document", role="admin", shows=False, using={"collection": "tuned"}),
     "get_profile": Row("profile"),
     "export_user": Row("profile"),
     "erase_user": Row("profile", shows=False),

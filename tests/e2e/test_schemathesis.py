@@ -16,12 +16,17 @@ CONFIG = """
 collection = "main"
 "body.collection" = "main"
 "body.model" = "main"
+
+[[operations]]
+include-operation-id = "delete_collection"
+parameters = { collection = "spare" }
 """
 
 
 def test_no_request_is_a_server_error(stack, tmp_path):
     api = Api(stack.url).make(role="admin", tenant=f"t{uuid.uuid4().hex[:8]}", rate=0)
     api.put("/v1/collections/main", json={"pack": "medical"}).raise_for_status()
+    api.put("/v1/collections/spare").raise_for_status()
     api.post("/v1/collections/main/documents?wait=true", json={"documents": [leaflet()]})
     (tmp_path / "schemathesis.toml").write_text(CONFIG)
     options = {
@@ -38,3 +43,4 @@ def test_no_request_is_a_server_error(stack, tmp_path):
     command += [part for pair in options.items() for part in pair]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-8_000:] + run.stderr
+    assert api.get("/v1/collections/main").is_success, "the run cut off its own access"
