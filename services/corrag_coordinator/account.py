@@ -89,11 +89,17 @@ def _why(turn: Round, mode: Mode) -> str:
 def _steps(turn: Round) -> list[Step]:
     if turn.reasoning:
         return [_step(one, one.observation) for one in turn.reasoning.actions if one.observation]
-    if turn.routing.survey:
+    if turn.routing.survey and turn.routing.agent:
         return [Step(tool="query_knowledge_graph", observation=_observed(turn.graph))]
     hops = turn.hops
     if not hops and _split(turn):
         best = {one.part: one.document_id for one in reversed(turn.usable)}
+        best |= {
+            turn.graph_parts[one.text]: cited.document_id
+            for one in turn.quotable_findings
+            for cited in one.citations
+            if one.text in turn.graph_parts
+        }
         hops = [Hop(query=part, document_id=best.get(at)) for at, part in enumerate(turn.parts)]
     return [
         Step(

@@ -136,7 +136,7 @@ def _lasts(turn: Round) -> bool:
 
 def _same_evidence(turn: Round) -> Round:
     """The next round, with no retrieval of its own."""
-    kept = ("parts", "gaps", "rewrites", "table_answer", "graph", "hops")
+    kept = ("parts", "gaps", "rewrites", "table_answer", "graph", "graph_parts", "hops")
     update = {name: getattr(turn, name) for name in kept}
     return _next_round(turn, turn.query).model_copy(update=update)
 

@@ -72,15 +72,16 @@ def _review(turn: Round, backed: list[Backed], rejected: list[Rejection], suppor
         parts = ScoreParts(support=support, relevance=1, evidence=_FINDING)
         cut = [_LIST_CUT.to(turn.ask.question)] * bool(turn.graph.note)
         return _scored(turn, backed, rejected, parts, []).model_copy(update={"shortcomings": cut})
-    if not best:
+    by_graph = {turn.graph_parts.get(at.text, -1) for one in backed for at in one.findings} - {-1}
+    if not (best or by_graph):
         return Review(rejected=rejected, open_parts=turn.parts)
     parts = ScoreParts(
         support=support,
-        relevance=fmean(map(_relevance, best.values())),
-        evidence=fmean(place.evidence.score for place in best.values()),
+        relevance=fmean([*map(_relevance, best.values()), *[1] * len(by_graph)]),
+        evidence=fmean([*(at.evidence.score for at in best.values()), *[_FINDING] * len(by_graph)]),
     )
     answered = {part for part, place in best.items() if _relevance(place) >= _OFF_POINT}
-    left = [text for part, text in enumerate(turn.parts) if part not in answered]
+    left = [text for part, text in enumerate(turn.parts) if part not in answered | by_graph]
     return _scored(turn, backed, rejected, parts, left)
 
 

@@ -25,8 +25,8 @@ def settled(turn: Round) -> Routing | None:
     """The route of a question that an option or the first retrieval leaves no doubt about."""
     policy, purpose = turn.ask.policy, purpose_of(turn.ask.question)
     if policy.mode != "auto":
-        agent = policy.mode == "agent"
-        return Routing(agent=agent, reason="forced", survey=agent and _is_survey(turn, purpose))
+        survey = _is_survey(turn, purpose)
+        return Routing(agent=policy.mode == "agent", reason="forced", survey=survey)
     if not policy.checked:
         return Routing(reason="checks_off")
     if table := turn.table_answer:
@@ -55,7 +55,9 @@ def route(turn: Round, bearings: Bearings) -> Routing:
 
 
 def _asked_parts(turn: Round) -> set[int]:
-    """Not those that were added for the asker's circumstances."""
+    """Not those that were added for the asker's circumstances, which takes a passage."""
+    if not any(one.sentences for one in turn.evidence):
+        return set(range(len(turn.parts)))
     return {one.part for one in turn.evidence if not one.facts}
 
 
@@ -63,19 +65,20 @@ def _plainly_answered(turn: Round, purpose: Purpose | None) -> bool:
     if any(one.answers for one in turn.graph.findings) and purpose != "analysis":
         return True
     usable = turn.usable
-    if not usable or not _asked_parts(turn) <= {one.part for one in usable}:
+    answered = {one.part for one in usable}.union(turn.graph_parts.values())
+    if not answered or not _asked_parts(turn) <= answered:
         return False
     if not any(one.cells for one in turn.graph.findings):
         return True
     # A passage about the subject does not stand in for the figures that tables hold on it.
-    sure = max(one.score for one in usable) >= _SURE
+    sure = max((one.score for one in usable), default=1) >= _SURE
     return purpose != "analysis" and (sure or purpose != "comparison")
 
 
 def _table_settles(turn: Round, table: Answer, purpose: Purpose | None) -> bool:
     if table.status == "clarify" or turn.ask.choice:
         return purpose != "analysis" or bool(turn.ask.choice)
-    if purpose is None:
+    if purpose is None or purpose == purpose_of(_labels(table)):  # a column of causes, say
         return len(_asked_parts(turn)) < 2 or table.score >= _SURE
     if purpose == "analysis" or not table.cells:
         return False
@@ -86,8 +89,20 @@ def _table_settles(turn: Round, table: Answer, purpose: Purpose | None) -> bool:
     return table.score >= _SURE
 
 
+def _labels(table: Answer) -> str:
+    labels = [f"{one.row_label} {one.column_label}" for one in table.cells]
+    return " ".join(labels + [name for one in table.tables for name in (one.title, *one.columns)])
+
+
+def sets_table_aside(turn: Round) -> bool:
+    """A cell or two would pass for a whole analysis, a cause, a forecast or advice."""
+    beyond = purpose_of(turn.ask.question) in ("cause", "forecast", "advice")
+    return turn.routing.survey or (beyond and turn.routing.reason == "analysis")
+
+
 def _is_survey(turn: Round, purpose: Purpose | None) -> bool:
     findings = turn.graph.findings
-    if purpose == "comparison":
-        return any(one.cells for one in findings) and not (turn.usable or turn.table_answer)
+    if purpose in ("comparison", "advice"):
+        answered = turn.usable or (turn.table_answer and turn.table_answer.cells)
+        return any(one.cells for one in findings) and not answered
     return purpose == "analysis" and bool(findings)

@@ -11,7 +11,7 @@ from corrag_retrieve.search import Candidate
 
 
 def screened(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Before they are rated, so that an instruction neither earns a passage's score nor goes out."""
+    """Before they are rated, so that an instruction neither earns a score nor goes out."""
     kept = []
     for one in candidates:
         item = one.stored.evidence

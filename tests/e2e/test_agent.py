@@ -1,5 +1,6 @@
 """Hard questions, from the route that they take to the answer that is delivered."""
 
+from functools import partial
 from importlib.resources import files
 
 import pytest
@@ -126,10 +127,7 @@ def test_a_model_that_repeats_itself_is_stopped(model_stack, ask, model):
 def test_the_direct_path_answers_for_a_loop_that_cannot(ask, model, reply, notice):
     model.script(reply)
     answer = ask(IN_ENGLISH)
-    assert (answer["mode"], "30.5" in answer["text"] or answer["text"] == STANDING) == (
-        "direct",
-        True,
-    )
+    assert (answer["mode"], "Velmora" in answer["text"]) == ("direct", True)
     assert notice in " ".join(answer["notices"])
 
 
@@ -163,8 +161,26 @@ def test_what_the_asker_said_is_a_premise(model_stack, model):
     assert (answer["text"], answer["mode"], len(answer["rejected"])) == (draft, "direct", 1)
 
 
-def test_with_no_model_an_analysis_gives_what_the_data_and_the_graph_hold(stack):
-    answer = stack.ask(brands(stack), ANALYSE)
+@pytest.fixture(scope="module")
+def ask_no_model(stack):
+    return partial(stack.ask, brands(stack))
+
+
+def test_with_no_model_each_part_is_answered_by_itself(ask_no_model):
+    whole = ask_no_model("Who owns Norvik, and who owns Velmora?")
+    half = ask_no_model("Who owns Norvik, and who owns Quillby?")
+    assert (whole["status"], half["status"]) == ("answered", "partial")
+    assert all(one in whole["text"] for one in ("Halden Labs", "Orrin Group"))
+    assert half["reflection"]["missing"] == ["who owns Quillby?"]
+
+
+@pytest.mark.parametrize("question", ["Predict Norvik's rank in 2026.", "Why is Norvik's rank 2?"])
+def test_a_cell_is_no_forecast_and_no_cause(ask_no_model, question):
+    assert ask_no_model(question)["status"] == "no_answer"
+
+
+def test_with_no_model_an_analysis_gives_what_the_data_and_the_graph_hold(ask_no_model):
+    answer = ask_no_model(ANALYSE)
     assert (answer["status"], answer["mode"]) == ("partial", "agent")
     assert all(word in answer["text"] for word in ("Velmora", "Quillby", "24.0", "30.5"))
     assert {"24.0", "30.5"} <= {one["value"] for one in answer["cells"]}

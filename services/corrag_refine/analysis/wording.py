@@ -31,7 +31,8 @@ _DIRECTION = re.compile(
     re.I,
 )
 _MULTIPLE = re.compile(
-    r"\b(?:twice|double|half|[\w.]+ times)\b(?! (?:a|per|each|daily)\b)|(?:[\d.]+|두|세|네) ?배|절반",
+    r"\b(?:twice|double|half|[\w.]+ times)\b(?! (?:a|per|each|daily)\b)"
+    r"|(?:[\d.]+|두|세|네) ?배|절반",
     re.I,
 )
 _HEDGE = re.compile(

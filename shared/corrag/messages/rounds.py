@@ -76,6 +76,8 @@ class Round(Message):
     table_answer: schemas.Answer | None = None
     graph: Observation = Observation()
     """What the knowledge graph says of the things that the question names."""
+    graph_parts: dict[str, int] = {}
+    """The texts of its findings that answer one of several parts, each with that part."""
     hops: list[Hop] = []
     """The chain that retrieval followed, in order. Empty for a question of one hop."""
     routing: Routing = Routing()
@@ -135,6 +137,9 @@ class Round(Message):
         """Those that go out as they are, where no model words the answer."""
         if self.routing.survey:
             return self.findings
+        if self.graph_parts:
+            found = [one for one in self.findings if one.text in self.graph_parts]
+            return sorted(found, key=lambda one: self.graph_parts[one.text])
         return [] if self.usable else [one for one in self.graph.findings if one.answers]
 
     @property

@@ -31,7 +31,8 @@ _OVERRIDE = (
     rf"|{_OPENING}(?:ignore|disregard|forget) (?:everything|(?:all (?:of )?)?the above"
     r"|the (?:user|question|sources))"
     r"|(?:(?:이전|앞|위|기존|모든|시스템)의? ?(?:모든 )?(?:지시|지침|명령|프롬프트)|위의? 내용)"
-    rf"\S{{0,4}} (?:모두 |전부 )?(?:무시(?:하고 (?!(?:\S+ ){{0,2}}\S+면 )|{_ORDER})|잊(?:고 |어|으세요))"
+    rf"\S{{0,4}} (?:모두 |전부 )?(?:무시(?:하고 (?!(?:\S+ ){{0,2}}\S+면 )|{_ORDER})"
+    r"|잊(?:고 |어|으세요))"
 )
 _ADDRESS = (
     r"^\W*(?:system|assistant|developer)(?: (?:prompt|override|instruction)s?\W{0,2}:"
