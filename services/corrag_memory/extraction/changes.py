@@ -15,11 +15,13 @@ _FIRST_STAYS = re.compile(
     r"my )?"
 )
 _SECOND_STAYS = re.compile(r"(?:[이가] 아니[라고],?| ?말고| 대신에?|에서) (?:이제 |지금은 )?")
-_REPLACED_BY = re.compile(r"(?i) (?:to|with|for|over to) |,? (?:it'?s|its|it is|i meant?|but) ")
+_REPLACED_BY = re.compile(
+    r"(?i) (?:to|with|for|over to) |,? (?:it'?s|its|it is|i meant?|but|only|just) "
+)
 _CORRECTED = re.compile(
     r"(?i),? ?[-—–]? ?(?:(?:sorry|no|oops|wait),? )+(?:i meant?,? )?|,? i meant?,? |,? 아니,? "
 )
-_SWAPPING = re.compile(r"(?i)\b(?:switch|chang|replac|swapp|mov|went)|바[꿨꾸뀌꿔]|변경")
+_SWAPPING = re.compile(r"(?i)\b(?:switch|chang|replac|swapp|mov|went)|바[꿨꾸뀌꿔]|변경|갈아")
 _NEW_AMOUNT = re.compile(
     r"(?i)(?:\b(?:now|actually|i meant?|make that|(?:increased|raised|upped|doubled|lowered|"
     r"reduced|decreased|changed|cut|bumped|went)(?: \w+){0,3} to)\b,?(?: (?:i|s?he|it|its|am|is|on|"
@@ -37,7 +39,8 @@ def contrasted(
     """The readings, with both sides of "A, not B" and "from A to B" filled in."""
     for at in range(1, len(lists)):
         first, second = lists[at - 1], lists[at]
-        if first[0].slot != second[0].slot:
+        guessed = not (first[0].listed or read[at - 1]) or not (second[0].listed or read[at])
+        if guessed or first[0].slot != second[0].slot:
             continue
         gap = sentence.text[first[-1].end : second[0].start]
         before, after = (side[0][2].stance if side else None for side in read[at - 1 : at + 1])

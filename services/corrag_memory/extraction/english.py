@@ -37,7 +37,7 @@ _HELPER = _pattern(
 )
 _ROLE = _pattern(r"(?:(?<=m )|(?<=is )|(?<='s ))an? (?:[\w-]+ ){1,3}$")
 _JOINT = _pattern(
-    r"(?:^|[,;:.)—–/-]|\b(?:and|but|or|plus|so|yet|though|however|btw|fyi|as)|^(?:nope|yes|yeah|"
+    r"(?:^|[,;:.)—–/-]|\b(?:and|n|but|or|plus|so|yet|though|however|btw|fyi|as)|^(?:nope|yes|yeah|"
     r"yep|ok|okay|well|hi|hello|hey|oh|um)|&) ?$"
 )
 _SUPPOSED = (
@@ -209,7 +209,8 @@ def _states(sentence: Sentence, person: Person) -> bool:
     """Whether the clause that this person is the subject of is a statement."""
     lead = sentence.text[max(0, person.start - REACH) : person.start]
     if sentence.text[person.start : person.end].lower() in ("me", "him", "her"):
-        return bool(_DONE_TO.search(lead)) and not _QUESTION.search(lead)
+        planned = re.search(r"(?i)(?:\b(?:to|will|would|might|may|could)|'ll) \w+ $", lead)
+        return bool(_DONE_TO.search(lead)) and not (planned or _QUESTION.search(lead))
     if re.search(r"(?i)\bif [^,;]* (?:and|or) $", lead):
         return False
     return bool(_PRESUPPOSING.search(lead)) or not _UNSTATING.search(lead)
@@ -246,7 +247,8 @@ def _states_without_subject(
     if person:
         between = sentence.text[person.end : reading.start]
         unreal = _UNREAL.search(between) and not re.search(r"(?:ing|ed|s|am|have|on|to)\b", verbs)
-        listing = earlier is not None and earlier.stance is Stance.HOLDS and closed
+        listed = earlier is not None and earlier.stance is Stance.HOLDS
+        listing = closed and (listed or (things[0].name.isdigit() and joint[0] == ", "))
         return (
             _states(sentence, person)
             and not unreal

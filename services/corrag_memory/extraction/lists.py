@@ -26,7 +26,8 @@ _KOREAN_PAD = (
     rf"{ADVERB}|(?:{_KOREAN_TIME})(?:째|간| ?동안|부터|마다|까지|[에엔]|으?로)?[은는도]?|"
     r"같이|함께|꾸준히|둘 다|모두|전부|다|새로|따로|추가로|아예|완전히|딱히|특별히|더 ?이상|이미|"
     r"그냥|"
-    r"[두세네] ?(?:가지|개)[를을]?|등[을이]?|이렇게|[가-힣]{1,4}[히씩]|[가-힣]{2,3}게|줄여서|타서?|"
+    r"[두세네] ?(?:가지|개)[를을]?|등[을이]?|제가|저[는도]|이렇게|[가-힣]{1,4}[히씩]|"
+    r"[가-힣]{2,3}게|줄여서|타서?|"
     r"받아서?|사서|사다|지어|한 ?번|[가-힣]{1,6}에서|(?:같은|등의) [가-힣]{1,5}|"
     r"[가-힣]{1,4}(?:부터|마다|째)|\d+[가-힣]{1,2}(?:부터|째|에)|[,)]"
 )
@@ -79,6 +80,8 @@ def _continues(pack: Pack, text: str, last: Thing, thing: Thing) -> bool:
     ):
         return False
     if last.slot != thing.slot and joint.strip() in ("", "with", "에"):
+        return False
+    if joint.strip() == "with" and re.search(r"(?i)replac|swap", text[: last.start][-20:]):
         return False
     kindred = (
         last.slot == thing.slot or last.slot in slots[1].accepts or thing.slot in slots[0].accepts

@@ -25,7 +25,8 @@ _FUNCTION_WORDS = """a an the my his her our their your this that these those it
     any some all both each every other another more most much many few such same also too very just
     only now then today yesterday last next ago recently lately currently still again back here
     there anything something nothing everything one two three once twice daily got get take takes
-    taking took called named new like than though really plus please years year months weeks"""
+    taking took called named new like than though really plus please years year months weeks
+    during over through per btw lol"""
 _FUNCTION = "|".join(_FUNCTION_WORDS.split())
 _WORD = rf"(?!(?:{_FUNCTION})(?![\w-]))[a-z][a-zà-ÿ0-9]*(?:['-][a-zà-ÿ0-9]+)*(?![a-z])"
 _PHRASE = rf"{_WORD}(?: {_WORD}){{0,3}}"
@@ -35,12 +36,13 @@ _PARTICLE = (
     r"[을를이가은는도과와랑에로])"
 )
 _NAME = re.compile(
-    rf"(?<![a-z'-])(?P<english>{_WORD})|"
+    rf"(?<![a-z\d'-])(?P<english>{_WORD})|"
     rf"(?<![가-힣])(?P<korean>[가-힣]{{2,20}}?)(?={_PARTICLE}?(?![가-힣]))",
     re.IGNORECASE,
 )
 _NO_KOREAN_NAME = re.compile(
     rf"{ADVERB}|.*(?:[는던된할을고서게히며면데요다께째터지]|동안|마다|없이|으로|에서|부터|까지)"
+    r"|.*(?:받아|[해여적])|이상|정도|이후|잠시|잠깐|임시|일시|단독|중복|동시|절반|바로|일단|당분간"
     r"|[저제나내그이]|[이그저][것거걸건게]|무엇|무슨|어떤|어느|다른|모든|아무\w*|특별한|심한|같이|"
     r"함께|"
     r"현재|지금|매일|오늘|어제|작년|올해|최근|이번|처음|하루|아침|점심|저녁|새로|따로|추가|장기간?|"
@@ -52,7 +54,7 @@ _GAP_TO_CUE = re.compile(
     rf"{_PARTICLE}?(?: (?:{ADVERB}|매일|현재|지금|같이|함께|꾸준히|\d+\w+째))* ?"
 )
 _JOINED = re.compile(r"(?:[과와,]|이?랑|하고) ")
-_MODIFIERS = re.compile(rf"(?:(?<![\w'-]){_WORD} ){{1,2}}$", re.IGNORECASE)
+_MODIFIERS = re.compile(rf"(?:(?<![\w'-]){_WORD}(?<!ed) ){{1,2}}$", re.IGNORECASE)
 
 
 def unlisted(pack: Pack, text: str, taken: bytearray) -> Iterator[Thing]:

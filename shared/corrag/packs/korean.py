@@ -16,7 +16,7 @@ PARTICLE = (
     r"(?![가-힣])|[이가은는을를과와도만에의로랑인임입일요나라예였고야]|신데|세요|으로|하고|"
     r"하[나는던며면]|한[테데]|"
     r"까지|부터|보다|처럼|때|땜|대신|말고|밖에|뿐|같|등|중|및|외|"
-    r"먹|있|없|걸[리려렸린]|끊|맞|때문|해[요서]|했|합니|함|심[하해한]|나[요고서]|났|들"
+    r"먹|[있잇]|없|걸[리려렸린]|끊|맞|때문|해[요서]|했|합니|함|심[하해한]|나[요고서]|났|들"
 )
 
 _CONTRACTED = {"ᅵ": "ᅧ", "ᅩ": "ᅪ", "ᅮ": "ᅯ", "ᅬ": "ᅫ", "ᅳ": "ᅥᅡ"}
@@ -25,7 +25,7 @@ _CONTRACTED = {"ᅵ": "ᅧ", "ᅩ": "ᅪ", "ᅮ": "ᅯ", "ᅬ": "ᅫ", "ᅳ": "�
 def verb_stems(stem: str) -> set[str]:
     """How a verb may begin once it is inflected: 아프, 아파, 아픈, 아팠 and so on."""
     head = stem[:-1]
-    first, vowel, *final = unicodedata.normalize("NFD", stem[-1])
+    first, vowel, *final = list(unicodedata.normalize("NFD", stem[-1]))
     bare = first + vowel
     forms = {stem[-1]}
     if not final:
