@@ -11,6 +11,7 @@ from corrag.settings import Settings
 from corrag.store.collections import Collections
 from corrag.store.schema import passages, revisions
 from corrag.store.uploads import Upload, Uploads
+from corrag_ingest.graph.facts import facts_of
 from corrag_ingest.parse import parse
 from corrag_retrieve.corpus import Corpus
 from corrag_retrieve.tools.base import Bench
@@ -28,7 +29,8 @@ class Workbench:
         file = Upload(name, text.encode(), metadata=metadata)
         job = uploads.accept(self.collection, [file], Message(), 60)
         (revision_id,) = uploads.unparsed(job.job_id)
-        uploads.store(revision_id, parsed or parse(file.file, name))
+        document = parsed or parse(file.file, name)
+        uploads.store(revision_id, document, facts_of(document, name)[0])
         with self.database.write() as connection:
             connection.execute(update(revisions).filter_by(id=revision_id).values(state="ready"))
         return f"t{revision_id}"

@@ -29,7 +29,11 @@ _MOST_WORDS, _LONGEST_RUN = 60, 8
 _LEAST_RARITY = 0.3
 _POSSESSIVE = re.compile(r"'s$|(?<=s)'$", re.I)
 _PERIOD = re.compile(rf"(?:\b(?:in|for|during|as of) )?({PERIOD.pattern})[의에은는]*", re.I)
-_IDIOM = re.compile(r"어떻게 ?[되돼됩]\S*|에 ?대해서?|^\W*(?:and|so)\b", re.I)
+_IDIOM = re.compile(
+    r"어떻게 ?[되돼됩]\S*|에 ?대해서?|^\W*(?:and|so)\b|\b(?:a )?list of\b"
+    r"|^(?:\W*(?:please|can you|could you))*\W*(?:list|show|give|tell)\b",
+    re.I,
+)
 _HOW_MANY = re.compile(r"\bhow (?:many|much)\b", re.I)
 _PARTICIPLE = re.compile(r".*ed|sold|bought|built|made|written|held|run|led|won|born|known")
 _KOREAN_PREPOSITIONS = {"와": "with", "과": "with", "랑": "with", "하": "with", "에": "in"}
@@ -96,9 +100,9 @@ def read_question(texts: Sequence[str], mention: Mention) -> Asked:
     sides = " ".join(texts[: mention.start]), " ".join(texts[mention.end :])
     periods = [period_key(found) for side in sides for found in _PERIOD.findall(side)]
     before, after = (words(tokens(_PERIOD.sub(" ", side))) for side in sides)
+    if before and before[-1].text in FRAME:
+        before.pop()  # "brand X"
     said = content([*before, *after])
-    if before and said == before[-1:] and said[0].text in FRAME:
-        said = []  # "What is brand X?"
     kinds, adverbial = _wanted([*before, *after])
     korean = not "".join([mention.particle, *(one.text for one in said)]).isascii()
     preposition, flipped, noun = (_korean if korean else _english)(before, mention, after, said)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from corrag.graph.names import name_key
 
@@ -15,7 +16,7 @@ ASKING = WHEN.union(
     "what which who whom whose where 누구 누가 무엇 뭐 무슨 어떤 어느 어디 얼마 몇".split()
 )
 GRAMMAR = (PREPOSITIONS | BE | HAVE | DO | ASKING).union(
-    "a an the its that there any all please tell me us show give list you can could know".split()
+    "a an the its that there any all please me us you can could know".split()
 )
 FRAME = frozenset(
     """company companies brand brands firm firms business businesses organization organizations
@@ -58,15 +59,22 @@ def tokens(text: str) -> list[str]:
 
 
 def words(texts: Sequence[str]) -> list[Word]:
+    """Among words in lower case, "US" and "A" are names and no grammar."""
+    shouted = len(texts) > 1 and "".join(texts).isupper()
     found = (
-        _word(text.casefold().strip("."), at == len(texts)) for at, text in enumerate(texts, 1)
+        Word(text)
+        if text.isupper() and text.lower() in GRAMMAR and not shouted
+        else _word(text.casefold(), at == len(texts))
+        for at, text in enumerate((one.strip(".") for one in texts), 1)
     )
     return [one for one in found if name_key(one.text) and not _POLITE.fullmatch(one.text)]
 
 
 def content(all_words: Sequence[Word]) -> list[Word]:
+    """In "revenue by brand", "brand" is part of what is said."""
+    governed = {one for first, one in pairwise(all_words) if first.text in PREPOSITIONS - {"of"}}
     said = [one for one in all_words if one.text not in GRAMMAR]
-    return [one for one in said if one.text not in FRAME] or said
+    return [one for one in said if one.text not in FRAME or one in governed] or said
 
 
 def _word(text: str, last: bool) -> Word:

@@ -39,7 +39,7 @@ def objection(selection: Selection, rest: Mask) -> Objection | None:
         return Objection("subject", words=", ".join(selection.reading.question.words(missing)))
     if _is_denied(selection):
         return Objection("table")
-    if missing := _missing_row(selection, rest):
+    if missing := _missing_row(selection, rest) or _year_without_row(selection, rest):
         return Objection("row", missing)
     if missing := _missing_column(selection, rest) or years.only_in_title(selection):
         return Objection("column", missing)
@@ -52,6 +52,13 @@ def _age_without_row(selection: Selection, rest: Mask) -> Mask:
     ages = (at for at in positions(rest & question.numbers) if question.atoms[at].unit == "year")
     ranges = (label_of(text).interval for side in reading.rows.values() for text in side.texts)
     return sum(1 << at for at in ages) if any(one and one.unit == "year" for one in ranges) else 0
+
+
+def _year_without_row(selection: Selection, rest: Mask) -> Mask:
+    """A year that is not the one in the row's own column of years."""
+    reading = selection.reading
+    dated = reading.layout.periods(selection.best[0]) and not reading.question.intervals
+    return rest & reading.question.years if dated else 0
 
 
 def _missing_row(selection: Selection, rest: Mask) -> Mask:

@@ -128,7 +128,13 @@ def _own(side: Side, reading: Reading, other: Side) -> Mask:
     telling = side.best.share >= HALF or (side.is_change and question.asks(cues.CHANGE))
     words = question.everything if telling else question.content
     partly = side.mask & ~reading.context & ~other.named & ~other.axis & words
-    return partly | side.named & ~(other.named & ~side.named)
+    return partly | side.named | _said_but_for_aside(side) & reading.title_mask & ~other.named
+
+
+def _said_but_for_aside(side: Side) -> Mask:
+    """Such as "price" for "Price (KRW)", where a rare word in brackets lowers the share."""
+    whole = (one.mask for one in side.matches if one.share >= HALF and not one.missing)
+    return union(whole) if side.wording.endswith(")") else 0
 
 
 def _with_equals(

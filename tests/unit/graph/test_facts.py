@@ -98,6 +98,10 @@ def test_cells_conflict_only_for_the_same_period(empty):
         "What were Acme Labs' sales?",
         "What were Acme's sales per store?",
         "What is Acme's revenue growth?",
+        "What is Acme's US revenue?",
+        "What is the revenue of Acme A?",
+        "What is Acme's revenue by brand?",
+        "What are Acme's show sales?",
         "Acme의 영업이익은?",
     ],
 )

@@ -181,3 +181,18 @@ def test_any_cell_of_any_answer_is_the_sources_own(ask, shelf, question):
     for cell in answer.cells if answer else ():
         [table] = [t for t in shelf.documents[cell.document_id].tables if t.id == cell.table_id]
         assert table.rows[cell.row][cell.column] == cell.value
+
+
+def test_a_column_is_named_by_a_word_that_the_files_name_has_too(ask):
+    shelf = MemoryShelf()
+    shelf.add("prices.csv", "Product,Price (KRW),Stock\nOolong,4200,12\nSencha,3800,7")
+    assert [one.value for one in ask("What is the price of Oolong?", on=shelf).cells] == ["4200"]
+
+
+def test_rows_of_several_years_come_latest_first_and_stand_for_no_other_year(ask):
+    shelf = MemoryShelf()
+    shelf.add("ranks.csv", "Brand,Year,Rank\nAcme,2023,5\nAcme,2024,2\nBolt,2024,1")
+    assert [one.value for one in ask("What is Acme's rank?", on=shelf).cells] == ["2", "5"]
+    assert [one.value for one in ask("What was Acme's rank in 2023?", on=shelf).cells] == ["5"]
+    absent = ask("What was Acme's rank in 2019?", on=shelf)
+    assert absent is None or absent.status == "no_answer"
