@@ -20,6 +20,8 @@ from corrag.telemetry import trace_context
 
 FINAL = "final"
 """The event that says that a job's row holds its result."""
+SOLO = "solo"
+"""The event that ends a load test's job: its task's `outcome`, `seconds` and `waited`."""
 SOCKET_SECONDS = 5
 _EVENT_SECONDS = 3_600
 _ALIVE_SECONDS = 4

@@ -16,7 +16,7 @@ from prometheus_client import Counter, Histogram
 from pydantic import BaseModel, ValidationError
 
 from corrag import routes
-from corrag.bus import FINAL, Bus, job_of, pack
+from corrag.bus import FINAL, SOLO, Bus, job_of, pack
 from corrag.consuming import Consumer
 from corrag.errors import CorragError, DeadlineExceeded, Unavailable
 from corrag.hands import Abandoned, Hands, Room
@@ -172,7 +172,16 @@ class Worker:
             _log.info(outcome, extra=context | {"seconds": seconds, "trace_id": trace_id()})
         if isinstance(message, Round):
             message.seconds[route.queue] = message.seconds.get(route.queue, 0) + seconds
+        if message.ticket and message.ticket.solo:
+            self._report(message, outcome, seconds)
+            return None
         return result
+
+    def _report(self, message: Message, outcome: str, seconds: float) -> None:
+        if isinstance(message, Round) and message.model_failed:
+            outcome = "model failed"
+        waited = max(time.time() - seconds - (message.sent or 0), 0)
+        self.bus.emit(message.job_id, SOLO, outcome=outcome, seconds=seconds, waited=waited)
 
     def _recover(self, route: Route[M], message: M, error: Exception) -> Send | None:
         """An outage is left to the lease, and a failed stage reports to the coordinator."""

@@ -15,6 +15,8 @@ class Ticket(BaseModel):
     deadline: float
     alone_in: str | None = None
     """The service that the job seems to kill, where it runs with no other beside it."""
+    solo: bool = False
+    """For load tests: the job ends with its first task, which reports its times."""
 
     def next(self) -> "Ticket":
         return self.model_copy(update={"hop": self.hop + 1})
