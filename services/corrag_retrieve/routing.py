@@ -38,7 +38,8 @@ def route(turn: Round, bearings: Bearings) -> Routing:
     """For a question that is not `settled`."""
     purpose = purpose_of(turn.ask.question)
     least = turn.ask.policy.least_evidence
-    near = any(one.score >= least and not one.mismatch for one in turn.evidence)
+    # A chain's likeliest lead scores just `least`, however poor it is.
+    near = any(one.score > least and not one.mismatch for one in turn.evidence)
     has_data = bool(turn.graph.findings or turn.table_answer)
     on_topic = near or has_data or bearings.familiar >= _FAMILIAR
     if purpose and on_topic:

@@ -9,6 +9,7 @@ from support.rounds import a_round, evidence
 CELL = Cell(document_id="d", table_id="t", row=0, column=1, value="2")
 ROW = Observation(findings=[Finding(text="Norvik (2025): Rank 2.", cells=[CELL])])
 RANK = Answer(text="2", status="answered", score=0.9, cells=[CELL])
+LEAD = [evidence("It rose.", score=0.125)]
 SURE, THIN = [evidence("It rose after a launch.")], [evidence("It rose.", score=0.3)]
 
 
@@ -36,6 +37,7 @@ def test_cues(question, purpose):
         ("Why did it rise?", {"evidence": SURE}, False, "plain_answer"),
         ("Why did it rise?", {"evidence": THIN}, True, "analysis"),
         ("Why is the sky blue?", {}, False, "nothing_to_work_on"),
+        ("Why is it blue?", {"evidence": LEAD}, False, "nothing_to_work_on"),
         ("When did it rise?", {"evidence": THIN}, True, "thin_evidence"),
         ("When did it rise?", {"evidence": THIN, "gaps": ["it"]}, False, "nothing_to_work_on"),
         ("What is Norvik's rank?", {"table_answer": RANK}, False, "table"),
