@@ -23,6 +23,7 @@ let showing = new AbortController();
 async function show() {
   showing.abort();
   const { signal } = (showing = new AbortController());
+  app.querySelector("main")?.setAttribute("inert", "");
   const trouble = await redeemCode();
   try {
     if (await resume()) await showSignedIn(signal);
@@ -77,7 +78,6 @@ function failure(error) {
 }
 
 function signedOut(message) {
-  showing.abort();
   forget();
   fill(app, signInView(message ?? t("Your key is no longer in force. Sign in again."), show));
 }
@@ -86,7 +86,7 @@ function signedOut(message) {
 addEventListener("unhandledrejection", (event) => {
   const error = event.reason;
   if (error instanceof Refusal || error.name === "AbortError") event.preventDefault();
-  if (error.status === 401) signedOut();
+  if (error.status === 401) show(); // another tab may have a newer key
   else if (error.name !== "AbortError") toast(error.message);
 });
 addEventListener("hashchange", show);

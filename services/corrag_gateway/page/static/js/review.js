@@ -50,8 +50,8 @@ function ratings(id, next) {
 
   return form("stack.card", submit,
     h("div.measures", Object.entries(MEASURES).map(([name, label]) => h("div.field", h("span", label), scale(label, name)))),
-    field(t("The correct answer (optional)"), h("textarea", { name: "correct_answer", rows: 2 })),
-    field(t("Comment (optional)"), h("input", { name: "comment", autocomplete: "off" })),
+    field(t("The correct answer (optional)"), h("textarea", { name: "correct_answer", rows: 2, maxlength: 1000 })),
+    field(t("Comment (optional)"), h("input", { name: "comment", autocomplete: "off", maxlength: 1000 })),
     h("div.buttons", button("plain", t("Skip"), next), h("button.primary", t("Save and go on"))),
   );
 }

@@ -1,4 +1,5 @@
-// Who is signed in. A session is `{key, user}`, with `id` if the key was made for this browser.
+// Who is signed in. A session is `{key, user}`. One whose key was made for this browser also has
+// that key's `id`, and the `usual` user, by which it recognises the same person's next sign-in.
 
 import { call, get, url } from "./api.js";
 import { recall, remember } from "./preferences.js";
@@ -26,8 +27,8 @@ export async function signInWithCode(code) {
   const { key, id, created_by } = await call("POST", "sign-in", { headers });
   const before = recall("session");
   const usual = usualUser(created_by);
-  await revoke().catch(() => {}); // it may be of a stack that is gone
   remember("session", { key, id, usual, user: before?.usual === usual ? before.user : usual });
+  await revoke(before).catch(() => {}); // it may be of a stack that is gone
 }
 
 /** The first key cannot be revoked, so it is traded for one that can. */
@@ -38,7 +39,7 @@ export async function signInWithKey(key) {
 }
 
 export async function signOut() {
-  await revoke();
+  await revoke(recall("session"));
   forget();
   location.replace(location.pathname);
 }
@@ -51,7 +52,6 @@ export function forget() {
 /** Named after the key, so that two people with their own keys share no profile. */
 const usualUser = (keyId) => (keyId === FIRST ? "admin" : `key-${keyId}`);
 
-async function revoke() {
-  const id = recall("session")?.id;
-  if (id) await call("DELETE", url`v1/keys/${id}`);
+async function revoke(session) {
+  if (session?.id) await call("DELETE", url`v1/keys/${session.id}`, { key: session.key });
 }

@@ -27,10 +27,10 @@ export function turnView(turn, collection, send, signal) {
 
   function show({ answer, error }) {
     if (!answer) {
-      const again = button("plain", t("Ask again"), () => send(turn.question));
+      const again = button("plain", t("Ask again"), () => send(turn.question, turn.choice));
       return fill(reply, h("div.failure", h("p", failure(error)), again));
     }
-    const choose = (choice) => send(choice.label, choice.id);
+    const choose = (choice) => send(turn.question, choice);
     fill(reply, answerView(answer, collection, choose), h("div.actions", traceButton(answer), feedback(turn.id, turn.rating)));
   }
 
@@ -39,12 +39,14 @@ export function turnView(turn, collection, send, signal) {
       if (signal.aborted || error.status === 401) throw error;
       return { error: { detail: error.message } };
     });
+    const focused = reply.contains(document.activeElement);
     show(job);
+    if (focused) reply.querySelector("button").focus();
     announce(job.answer?.text ?? failure(job.error));
   }
 
   const ended = turn.answer || turn.error ? show(turn) : wait();
-  return { element: h("article.turn", h("h2.asked", turn.question), reply), ended };
+  return { element: h("article.turn", h("h2.asked", turn.choice?.label ?? turn.question), reply), ended };
 }
 
 const failure = (error) => FAILURES[error.status] ?? error.detail;

@@ -19,12 +19,12 @@ export async function chatView({ collection, id, signal }) {
 
   /** Resolves once the question is accepted. */
   async function ask(question, choice) {
-    const body = { collection: name, question, choice, user_id: user(), conversation_id: conversation };
+    const body = { collection: name, question, choice: choice?.id, user_id: user(), conversation_id: conversation };
     const job = await call("POST", "v1/ask", { query: { wait: false }, body });
     signal.throwIfAborted();
     history.replaceState(null, "", link(name, "chat", conversation));
     if (greeting) greeting.remove();
-    add({ id: job.id, question });
+    add({ id: job.id, question, choice });
     document.querySelector(".sections [aria-current]")?.removeAttribute("aria-current");
     refreshHistory();
   }

@@ -36,7 +36,7 @@ export async function openDocument(collection, id, cited) {
 function text(whole, span, headings) {
   const lines = [...whole.matchAll(/.+/g)];
   const line = ({ 0: words, index }) =>
-    h(headings.has(words) ? "h4" : "p", highlighted(words, span?.map((at) => at - index)));
+    h(headings.has(words) ? "h4" : words.includes(" | ") ? "p.row" : "p", highlighted(words, span?.map((at) => at - index)));
   const cited = span ? lines.findLastIndex(({ index }) => index <= span[0]) : 0;
   return inPortions(lines, LINES, line, Math.max(cited - LINES / 2, 0));
 }

@@ -18,13 +18,13 @@ export async function documentsView({ collection, signal }) {
   const { name, pack } = collection;
   const uploads = uploadsOf(name);
   const list = h("div.stack", { tabindex: -1 });
-  const count = h("span");
+  const count = h("p.hint");
   const filter = h("input", { type: "search", "aria-label": t("Find by name"), placeholder: t("Find by name"), oninput: () => draw() });
   let documents = [];
 
   async function load() {
     documents = await everyDocument(name);
-    fill(count, t("Documents: {count}", { count: documents.length }));
+    fill(count, t("{count} in {name}", { count: documents.length, name }));
     filter.hidden = documents.length < 10 && !filter.value;
     draw();
   }
@@ -73,7 +73,7 @@ export async function documentsView({ collection, signal }) {
   const packName = t("Pack: {pack}", { pack });
   return h("div.view",
     h("header",
-      h("div", h("h1", t("Documents")), h("p.hint", name, " · ", count)),
+      h("div", h("h1", t("Documents")), count),
       may("write") ? button("plain", packName, () => changePack(collection)) : h("span.badge", packName),
     ),
     may("write") && [dropZone(add, signal), uploads.element],
