@@ -15,6 +15,8 @@ class ModelSettings(BaseModel):
     llm_attempts: int = Field(3, ge=1, le=10, description="Calls to try before quoting instead.")
     llm_max_tokens: int = Field(1024, ge=16, description="The longest reply, reasoning included.")
     llm_temperature: float | None = Field(None, ge=0, le=2, description="If unset, the server's.")
+    llm_prompt_price: float = Field(0, ge=0, description="Of a million tokens, for the metrics.")
+    llm_completion_price: float = Field(0, ge=0, description="Of a million tokens, likewise.")
 
     embed_model: str = Field(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
