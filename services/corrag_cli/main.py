@@ -30,6 +30,7 @@ from corrag_cli.doctor import doctor
 from corrag_cli.evaluation.command import eval_command
 from corrag_cli.local import find_stack
 from corrag_cli.quality import experiments, ratings
+from corrag_cli.simulation.command import simulate
 
 app = typer.Typer(
     help="Answers from your documents, checked sentence by sentence.",
@@ -147,6 +148,7 @@ def delete(
 
 
 app.command()(doctor)
+app.command()(simulate)
 app.command("eval")(eval_command)
 app.command()(ratings.calibrate)
 app.command()(ratings.export_ratings)
