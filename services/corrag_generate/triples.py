@@ -3,8 +3,7 @@
 import threading
 import time
 
-from prometheus_client import Counter
-
+from corrag.metrics import counter
 from corrag.schemas import Usage
 from corrag.settings import Settings
 from corrag.store.database import Database
@@ -13,7 +12,7 @@ from corrag_generate.extraction import borne_out, extraction_prompt
 from corrag_generate.llm import LanguageModel, ModelFailure
 from corrag_generate.readings import Readings
 
-_PASSAGES = Counter("corrag_graph_passages", "Passages read for facts, by outcome.", ["outcome"])
+_PASSAGES = counter("corrag_graph_passages", "Passages read for facts.", outcome=("read", "failed"))
 _SPARE_SECONDS = 15
 _YIELD_SECONDS = 10
 _FIRST_PAUSE, _LONGEST_PAUSE = 5, 900

@@ -6,12 +6,11 @@ import time
 from functools import partial
 from weakref import WeakValueDictionary
 
-from prometheus_client import Counter
-
 from corrag import routes
 from corrag.documents import Document
 from corrag.errors import CorragError, DeadlineExceeded, Unavailable
 from corrag.messages import Message
+from corrag.metrics import counter
 from corrag.packs import load_pack
 from corrag.store.uploads import Upload, Uploads
 from corrag.worker import Send, Worker
@@ -20,7 +19,9 @@ from corrag_ingest.graph.facts import facts_of
 from corrag_ingest.routing import routes_of
 from corrag_ingest.sandbox import Sandbox
 
-_FILES = Counter("corrag_ingest_files", "Files, by whether they could be read.", ["outcome"])
+_FILES = counter(
+    "corrag_ingest_files", "Files, by how reading ended.", outcome=("parsed", "failed")
+)
 
 
 class Reader:

@@ -17,6 +17,7 @@ from prometheus_client import Counter
 
 from corrag.errors import CorragError
 from corrag.messages.tools import Observation, ToolCall, ToolSpec
+from corrag.metrics import at_zero
 from corrag.settings import Settings
 from corrag.table_notes import squeezed
 from corrag_retrieve.graph.tool import GraphTool
@@ -48,6 +49,8 @@ class Toolbox:
         for tool in [*own, *_plug_ins()]:
             if self._tools.setdefault(squeezed(tool.name), tool) is not tool:
                 log.warning("The tool %s is left out: its name is taken.", tool.name)
+        names = ["unknown", *(tool.name for tool in self._tools.values())]
+        at_zero(_CALLS, names, ("ok", "refused", "failed", "late"))
 
     def specs(self, bench: Bench) -> list[ToolSpec]:
         """The tools that are of use in this collection."""
