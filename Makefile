@@ -50,6 +50,7 @@ $(BIN)/python:
 	$(PIP) install -c constraints.txt -e . || \
 		{ echo "Installing failed. Check the connection and pip's settings, and run make again."; exit 1; }
 	$(USE_GPU)
+	@$(BIN)/python -m compileall -q services shared
 	@touch $@
 
 .venv/.dev: .venv/.installed
