@@ -3,20 +3,25 @@
 import contextlib
 import time
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
-from prometheus_client import Counter
 from pydantic import ValidationError
 
 from corrag import routes
 from corrag.errors import DeadlineExceeded, NotFound
+from corrag.metrics import counter
 from corrag.routes import Route
-from corrag.store.jobs import CRASHES_IN_COMPANY, LEASE_SECONDS, JobRow, service_of
+from corrag.store.jobs import CRASHES_IN_COMPANY, LEASE_SECONDS, JobRow, Kind, service_of
 from corrag.telemetry import span
 from corrag.worker import Worker
 from corrag_coordinator.gauges import Gauges
 
-_REDRIVES = Counter("corrag_redrives", "Jobs started again after a fault.", ["kind", "cause"])
+_REDRIVES = counter(
+    "corrag_redrives",
+    "Jobs started again after a fault.",
+    kind=get_args(Kind),
+    cause=("cache", "crash", "lost"),
+)
 _MOST_ATTEMPTS = 20
 _SETTLING_SECONDS = 2
 _FIRST_TASK: dict[str, Route[Any]] = {

@@ -2,16 +2,21 @@
 
 import time
 
-from prometheus_client import Counter
 from sqlalchemy import Connection, func, select
 
 from corrag.errors import TooManyRequests, Unavailable
+from corrag.metrics import counter
 from corrag.store.jobs import CALLS
 from corrag.store.schema import jobs
 from corrag_gateway.backend import Backend
 
-_REFUSED = Counter("corrag_refusals", "Work refused for lack of room.", ["kind", "status"])
 _QUESTIONS = ("ask", "erase", *CALLS)
+_REFUSED = counter(
+    "corrag_refusals",
+    "Work refused for lack of room.",
+    kind=("upload", *_QUESTIONS),
+    status=(429, 503),
+)
 
 
 def admit(backend: Backend, connection: Connection, job_id: str) -> None:

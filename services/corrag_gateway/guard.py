@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from corrag.bus import redis_url
 from corrag.errors import CorragError, Unauthorized
+from corrag.metrics import counter
 from corrag.settings import Settings
 from corrag.store.database import Database
 from corrag.telemetry import SECONDS, span, trace_id
@@ -26,6 +27,7 @@ GUARDED = ("/v1/", "/mcp")
 _REQUESTS = Histogram(
     "corrag_http_seconds", "Time to answer a request.", ["route", "status"], buckets=SECONDS
 )
+_REPLIES = counter("corrag_http_replies", "Replies of the API.", status=("2xx", "4xx", "5xx"))
 _CLIENT_LEFT = 499
 _log = logging.getLogger("corrag.gateway")
 
@@ -81,5 +83,6 @@ def _record(scope: Scope, status: int, seconds: float) -> None:
     route = getattr(scope.get("route"), "name", None) or "unknown"
     caller = scope.get("state", {}).get("caller")
     _REQUESTS.labels(route, status).observe(seconds)
+    _REPLIES.labels(f"{status // 100}xx").inc()
     details = {"route": route, "status": status, "seconds": seconds, "trace_id": trace_id()}
     _log.info("request", extra=details | {"key": caller and caller.key_id})

@@ -21,6 +21,7 @@ from corrag.consuming import Consumer
 from corrag.errors import CorragError, DeadlineExceeded, Unavailable
 from corrag.hands import Abandoned, Hands, Room
 from corrag.messages import Ask, Message, Round, Ticket
+from corrag.metrics import at_zero, count_answer
 from corrag.outages import explain, may_pass
 from corrag.personal import addressed
 from corrag.probes import Probes
@@ -35,7 +36,6 @@ from corrag.telemetry import SECONDS, span, start_telemetry, trace_id
 _TASKS = Counter("corrag_tasks", "Tasks, by how they ended.", ["task", "outcome"])
 _TASK_SECONDS = Histogram("corrag_task_seconds", "Time in a task.", ["task"], buckets=SECONDS)
 _WAITS = Histogram("corrag_queue_seconds", "Time until a task began.", ["queue"], buckets=SECONDS)
-_ANSWERS = Counter("corrag_answers", "Final answers.", ["status", "mode", "cache"])
 _DISPENSABLE = (routes.LOOK_UP, routes.STORE)
 _OUTAGES_BORNE = 4
 _log = logging.getLogger("corrag.worker")
@@ -79,6 +79,9 @@ class Worker:
 
         self.bus.app.task(task, name=route.name, bind=True, shared=False)
         self._queues.add(route.queue)
+        at_zero(_TASKS, [route.name], ("done", "failed", "abandoned", "spent", "unreadable"))
+        at_zero(_TASK_SECONDS, [route.name])
+        at_zero(_WAITS, [route.queue])
 
     def every(self, seconds: float, chore: Callable[[], None]) -> None:
         self._chores.append((seconds, chore))
@@ -94,8 +97,9 @@ class Worker:
 
     def answer(self, job_id: str, ask: Ask, answer: Answer, sources: Collection[int]) -> bool:
         ids = {"id": job_id, "trace_id": trace_id()}
-        if finished := self.finish(job_id, addressed(answer, ask).model_copy(update=ids), sources):
-            _ANSWERS.labels(answer.status, answer.mode, answer.cache).inc()
+        answer = addressed(answer, ask).model_copy(update=ids)
+        if finished := self.finish(job_id, answer, sources):
+            count_answer(answer, ask.policy.arm_label)
         return finished
 
     def fail(self, job_id: str, error: CorragError) -> None:

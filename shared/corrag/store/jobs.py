@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, exists, insert, or_, select, update
 
 from corrag.errors import NotFound, Withdrawn
 from corrag.messages import Message, Ticket
+from corrag.metrics import count_failure
 from corrag.schemas import Problem
 from corrag.schemas.jobs import Kind as Kind
 from corrag.store.collections import LIVE
@@ -160,7 +161,10 @@ class Jobs:
         return finished
 
     def fail(self, job_id: str, problem: Problem, **values: object) -> bool:
-        return self._update([job_id], state="failed", error=problem.model_dump(), **values)
+        failed = self._update([job_id], state="failed", error=problem.model_dump(), **values)
+        if failed and problem.status >= 500 and (job := self._newest(jobs.c.id == job_id)):
+            count_failure(job.kind, problem.status)
+        return failed
 
     def due(self, moment: float) -> list[Lease]:
         """The running jobs whose lease, deadline or patience ends before then, oldest first."""
