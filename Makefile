@@ -11,7 +11,7 @@ USE_GPU := $(PIP) uninstall --quiet --yes onnxruntime onnxruntime-gpu && \
 	$(PIP) install --quiet -c constraints.txt 'onnxruntime-gpu[cuda,cudnn]==$(ONNX)'
 endif
 
-.PHONY: run install test lint chaos soak cluster
+.PHONY: run install test lint chaos soak cluster bench
 
 run: install  ## Start everything, load the samples and answer a question
 	@exec $(BIN)/corrag up --port $(PORT) --samples
@@ -29,6 +29,9 @@ soak: .venv/.dev  ## Twenty minutes under load, with memory watched
 
 cluster: .venv/.dev  ## Compose's commands as local processes, two of each, in 6 GB
 	$(BIN)/python -m pytest tests/cluster $(ARGS)
+
+bench: .venv/.bench  ## Speed beside LangGraph and Haystack. ARGS names rows
+	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check
@@ -55,5 +58,10 @@ $(BIN)/python:
 
 .venv/.dev: .venv/.installed
 	$(PIP) install --quiet -c constraints.txt -e '.[dev,postgres]'
+	$(USE_GPU)
+	@touch $@
+
+.venv/.bench: .venv/.installed
+	$(PIP) install --quiet -c constraints.txt -e '.[bench]'
 	$(USE_GPU)
 	@touch $@

@@ -23,7 +23,7 @@ def doctor(data_dir: DataDir = None, as_json: AsJson = False) -> None:
     """Check Redis, the stores, each queue's consumer, the models and the language model."""
     from corrag_cli.checks import run_checks  # it imports the drivers
 
-    findings = run_checks(_settings_in_force(data_dir), data_dir)
+    findings = run_checks(settings_in_force(data_dir), data_dir)
     if as_json:
         findings = list(findings)
         print(json.dumps({"checks": [vars(one) for one in findings]}, ensure_ascii=False))
@@ -41,7 +41,7 @@ def _lines(state: str, name: str, detail: str, fix: str) -> Iterator[str]:
         yield f"{'':28}Fix: {fix}"
 
 
-def _settings_in_force(data_dir: Path | None) -> Settings:
+def settings_in_force(data_dir: Path | None) -> Settings:
     """Those of the local stack if it runs, which may have been started from another shell."""
     if data_dir:
         os.environ["CORRAG_DATA_DIR"] = str(data_dir)
