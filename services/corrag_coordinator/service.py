@@ -1,30 +1,36 @@
 """The coordinator's tasks: build each round's chain, and act on the decision that follows it."""
 
 import time
-from typing import assert_never
+from typing import assert_never, get_args
 
-from prometheus_client import Counter, Histogram
+from prometheus_client import Histogram
 
 from corrag import routes
 from corrag.errors import Withdrawn
 from corrag.messages import Ask, Round, Store
-from corrag.messages.reasoning import BUILT_IN_TOOLS, Failure, Reasoning
+from corrag.messages.reasoning import BUILT_IN_TOOLS, Failure, Reason, Reasoning
+from corrag.metrics import counter
 from corrag.routes import Route
 from corrag.schemas import Answer
+from corrag.schemas.answers import Mode
 from corrag.worker import Send, Worker, service_failed
 from corrag_coordinator import leases
 from corrag_coordinator import loop as moves
 from corrag_coordinator.account import HANDED_BACK
 from corrag_coordinator.answers import compose, from_table
-from corrag_coordinator.decision import Finish, GiveUp, Retry, decide, outcome_of
+from corrag_coordinator.decision import Finish, GiveUp, Retry, Shortfall, decide, outcome_of
 from corrag_coordinator.vetting import vet
 
-_RETRIES = Counter("corrag_retries", "Retries for quality, by reason.", ["reason"])
+_RETRIES = counter("corrag_retries", "Retries for quality, by reason.", reason=get_args(Shortfall))
 _ROUNDS = Histogram("corrag_rounds", "Rounds per question.", buckets=range(1, 7))
 _SCORES = Histogram("corrag_score", "Final scores.", buckets=[n / 10 for n in range(1, 11)])
-_MODES = Counter("corrag_modes", "Questions, by mode and its reason.", ["mode", "reason"])
+_MODES = counter(
+    "corrag_modes", "Questions, by mode.", mode=get_args(Mode), reason=get_args(Reason)
+)
 _STEPS = Histogram("corrag_agent_steps", "Steps per question of the loop.", buckets=range(13))
-_HANDED_BACK = Counter("corrag_agent_fallbacks", "Questions that the loop gave up.", ["reason"])
+_HANDED_BACK = counter(
+    "corrag_agent_fallbacks", "Questions that the loop gave up.", reason=get_args(Failure)
+)
 _LOOP_SHARE = 0.5
 """Of the time that a question has left. The rest is kept for the answer, or the direct path."""
 

@@ -17,6 +17,7 @@ import openai
 from openai.types import CompletionUsage
 from prometheus_client import Counter
 
+from corrag.metrics import counter
 from corrag.schemas import Usage
 from corrag.settings import Settings
 from corrag.store.database import Database
@@ -25,8 +26,9 @@ from corrag_generate.calls import Call, Calls
 from corrag_generate.prompts import Chat
 from corrag_generate.slots import NoSlot, Slots
 
-_CALLS = Counter("corrag_llm_calls", "Calls to the language model, by outcome.", ["outcome"])
-_TOKENS = Counter("corrag_llm_tokens", "Tokens, by kind.", ["kind"])
+_CALLS = counter("corrag_llm_calls", "Calls to the model.", outcome=("done", "failed", "not_made"))
+_TOKENS = counter("corrag_llm_tokens", "Tokens, by kind.", kind=("prompt", "completion"))
+_COST = Counter("corrag_llm_cost", "What the tokens cost, at the prices in the settings.")
 _REASONING = re.compile(
     r"(?is)\A.*</(?:think|thinking|reasoning)>|<(?:think|thinking|reasoning)>.*\Z"
 )
@@ -114,7 +116,7 @@ class LanguageModel:
     async def _call(self, request: Parameters, seconds: float, usage: Usage) -> Reply:
         try:
             async with asyncio.timeout(seconds), await self._open(request) as stream:
-                return await _read(stream, request, usage)
+                return await _read(stream, request, usage, self._settings)
         except openai.APIStatusError as error:
             cause = f"HTTP {error.status_code}"
             if "tools" in request and _refuses_tools(error):
@@ -148,7 +150,7 @@ class LanguageModel:
         return wait if wait <= self._settings.llm_timeout else None
 
 
-async def _read(stream: Any, request: Parameters, usage: Usage) -> Reply:
+async def _read(stream: Any, request: Parameters, usage: Usage, settings: Settings) -> Reply:
     text, calls, finish, counted = "", Calls(), None, None
     try:
         async for chunk in stream:
@@ -160,7 +162,7 @@ async def _read(stream: Any, request: Parameters, usage: Usage) -> Reply:
             if len(text) + calls.size > _LONGEST_REPLY:
                 raise ModelFailure("reply too long", wait=None)
     finally:
-        _count(usage, request, text + calls.written, counted)
+        _count(usage, request, text + calls.written, counted, settings)
     if finish is None:
         raise ModelFailure("reply cut off")
     return Reply(_REASONING.sub("", text).strip(), finish.lower() not in _COMPLETE, calls.whole())
@@ -189,12 +191,20 @@ def _seconds_until(retry_after: str) -> float:
         return 0
 
 
-def _count(usage: Usage, request: Parameters, text: str, counted: CompletionUsage | None) -> None:
+def _count(
+    usage: Usage,
+    request: Parameters,
+    text: str,
+    counted: CompletionUsage | None,
+    settings: Settings,
+) -> None:
     """Estimated where the server does not count."""
     prompt, completion = (counted.prompt_tokens, counted.completion_tokens) if counted else (0, 0)
     prompt = prompt or count_tokens(json.dumps(request, ensure_ascii=False))
     completion = completion or count_tokens(text)
     _TOKENS.labels("prompt").inc(prompt)
     _TOKENS.labels("completion").inc(completion)
+    cost = prompt * settings.llm_prompt_price + completion * settings.llm_completion_price
+    _COST.inc(cost / 1_000_000)
     usage.prompt_tokens += prompt
     usage.completion_tokens += completion
