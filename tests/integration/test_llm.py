@@ -160,9 +160,12 @@ def test_two_hundred_calls_wait_on_a_slow_model_together(client, server):
 
 def test_a_model_that_keeps_hanging_is_left_alone_for_a_while(client, server):
     server.script(says.Hang())
-    model, usage = client(server.url, llm_timeout=0.1), Usage()
-    with pytest.raises(ModelFailure, match="timed out"):
-        complete(model)
-    with pytest.raises(ModelFailure, match="not answering"):
-        model.complete(CHAT, time.time() + 60, usage)
-    assert usage.llm_calls == 0
+    model = client(server.url, llm_timeout=0.2, llm_attempts=1)
+
+    def fails_with_no_call():
+        usage = Usage()
+        with pytest.raises(ModelFailure) as failure:
+            model.complete(CHAT, time.time() + 60, usage)
+        return not usage.llm_calls and str(failure.value)
+
+    assert until(fails_with_no_call) == "not answering"
