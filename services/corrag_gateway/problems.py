@@ -34,7 +34,7 @@ def refuse(error: Exception) -> Response:
         title = HTTPStatus(error.status_code).phrase
         problem = Problem(title=title, status=error.status_code, detail=error.detail)
         return respond(problem, error.headers)
-    wait = error.retry_after if isinstance(error, CorragError) else None
+    wait = known.retry_after if (known := explain(error)) else None
     return respond(problem_of(error), {"Retry-After": str(wait)} if wait else None)
 
 
@@ -49,8 +49,6 @@ def _field(path: Sequence[object]) -> str:
 
 
 def problem_of(error: Exception) -> Problem:
-    if isinstance(error, CorragError):
-        return error.problem()
     return (explain(error) or CorragError("The gateway failed. Its log has the details.")).problem()
 
 
