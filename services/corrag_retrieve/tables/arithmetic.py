@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache, partial
 
 from corrag_retrieve.tables import cues
 from corrag_retrieve.tables.finding import Finding
 from corrag_retrieve.tables.naming import cell_name
-from corrag_retrieve.tables.numbers import Operand, term, value_at, written
+from corrag_retrieve.tables.numbers import Operand, term, value_at, value_of, written
 from corrag_retrieve.tables.phrases import say
 from corrag_retrieve.tables.question import Mask
 from corrag_retrieve.tables.selection import Place, Selection
@@ -18,7 +19,7 @@ CELLS_SHOWN = 200
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Figure:
     place: Place
     value: Decimal
@@ -37,6 +38,8 @@ class _Sheet:
 
     def work_out(self) -> bool:
         asks, wants = self._question.asks, self._wants
+        if asks(cues.HOW_MANY) and self._count():
+            return True
         if not any(map(wants, cues.OPERATIONS)) or not self._finding.selection.complete:
             return False
         if not (figures := self._figures()):
@@ -53,6 +56,22 @@ class _Sheet:
         if wants(cues.AVERAGE) or wants(cues.SUM):
             return self._sum(figures, average=wants(cues.AVERAGE))
         return False
+
+    def _count(self) -> bool:
+        """ "How many orders are in the West", where a column holds the orders' names."""
+        selection, layout = self._finding.selection, self._reading.layout
+        column, *others = selection.columns
+        if others or layout.holds_figures(column) or len(selection.rows) < 2:
+            return False
+        if not (selection.complete and selection.left.named and selection.top.named):
+            return False
+        rows = layout.without_totals(selection.rows)
+        count = len({layout.text(row, column) for row in rows} - {""})
+        formula = f"count({layout.names[column]})"
+        equation = self._finding.record(formula, [], Decimal(count))
+        self._finding.results.append(equation)
+        self._finding.places = [(row, column) for row in rows[:CELLS_SHOWN]]
+        return True
 
     def _wants(self, cue: re.Pattern[str]) -> bool:
         """A cue that is part of a label, as in "average age", asks for no arithmetic."""
@@ -71,7 +90,8 @@ class _Sheet:
             rows = layout.without_totals(rows) if len(rows) > 1 else rows
             columns = [at for at in columns if not self._reading.headers[at].is_total] or columns
         places = [(row, column) for row in rows for column in columns]
-        values = ((place, value_at(self._reading, *place)) for place in places)
+        read = cache(partial(value_of, self._reading))  # a long column repeats its figures
+        values = ((place, read(layout.text(*place), place[1])) for place in places)
         figures = [_Figure(place, value) for place, value in values if value is not None]
         self._skipped = len(places) - len(figures)
         return figures

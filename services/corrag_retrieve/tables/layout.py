@@ -66,11 +66,8 @@ class Layout:
             row -= 1
         return rows[row][column]
 
-    def pointed(self, row: int, column: int) -> str | None:
-        """A cell's text with a decimal point. None where its mark could be either kind."""
-        return self.with_point(self.text(row, column), column)
-
     def with_point(self, text: str, column: int) -> str | None:
+        """A cell's text with a decimal point. None where its mark could be either kind."""
         commas, points, unclear = self._decimal_marks
         if not has_either_mark(text):
             return with_decimal_point(text) if has_decimal_comma(text) else text
@@ -155,6 +152,8 @@ class Layout:
             for text in {text for own in labels for text in own}
             if text in outer or cues.SUM_LABEL.match(closed_up(text))
         }
+        if not sums:
+            return rows
         return [row for row in rows if sums.isdisjoint(self.table.rows[row][: self.labels])] or rows
 
     def holds_figures(self, column: int) -> bool:

@@ -25,7 +25,11 @@ class Operand:
 
 
 def value_at(reading: Reading, row: int, column: int) -> Decimal | None:
-    if (text := reading.layout.pointed(row, column)) is None:
+    return value_of(reading, reading.layout.text(row, column), column)
+
+
+def value_of(reading: Reading, shown: str, column: int) -> Decimal | None:
+    if (text := reading.layout.with_point(shown, column)) is None:
         return None
     number = figure(text, reading.layout.brackets_negate(column))
     if (

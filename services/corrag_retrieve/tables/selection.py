@@ -213,9 +213,11 @@ def _measured_column(reading: Reading, column: int) -> int:
     question, layout = reading.question, reading.layout
     if layout.holds_figures(column) and column >= layout.labels and reading.headers[column].mask:
         return column
-    if not any(map(question.asks, cues.EXTREMES)):
-        return column
     figures = [at for at in layout.value_columns if layout.holds_figures(at)]
+    named = any(reading.headers[at].named for at in figures) and not layout.holds_figures(column)
+    adds_up = named and (question.asks(cues.SUM) or question.asks(cues.AVERAGE))
+    if not adds_up and not any(map(question.asks, cues.EXTREMES)):
+        return column
     return max(
         figures,
         key=lambda at: (question.mass(reading.headers[at].mask), at == column),

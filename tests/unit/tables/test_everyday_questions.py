@@ -203,3 +203,13 @@ def test_a_count_needs_no_noun_and_no_adjustment_of_prices(ask, tariffs):
     answer = ask("How many people does the suite sleep?", on=tariffs)
     assert values(answer) == ["4"]
     assert BEFORE not in answer.text
+
+
+def test_rows_are_counted_and_added_up_by_a_column_that_they_share(ask):
+    orders = MemoryShelf()
+    orders.add("orders.csv", "Order,Region,Amount\nA1,West,1.50\nA2,East,7\nA3,West,2.25\n")
+    for question, result in [
+        ("How many orders are in the West region?", "2"),
+        ("What is the total Amount of orders in the West region?", "3.75"),
+    ]:
+        assert [one.result for one in ask(question, on=orders).calculations] == [result]
