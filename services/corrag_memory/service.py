@@ -3,11 +3,11 @@
 import time
 from datetime import UTC, datetime
 from functools import partial
-
-from prometheus_client import Counter
+from typing import get_args
 
 from corrag import routes
 from corrag.messages import Ask, Erase
+from corrag.metrics import counter
 from corrag.packs import Pack, load_pack
 from corrag.packs.profile import Statement, apply, current
 from corrag.schemas import Fact
@@ -16,9 +16,10 @@ from corrag.store.conversations import Conversations
 from corrag.store.profiles import Person, Profiles
 from corrag.worker import Send, Worker
 from corrag_memory.context import acknowledgement, assemble
-from corrag_memory.reading import Reader, Reading
+from corrag_memory.reading import Kind, Reader, Reading
+from corrag_memory.repeats import Repeats
 
-_TURNS = Counter("corrag_turns", "Messages, by how they stand to the one before.", ["kind"])
+_TURNS = counter("corrag_turns", "Messages, by how they follow the last.", kind=get_args(Kind))
 _TURNS_RECALLED = 12
 
 
@@ -27,6 +28,7 @@ class Memory:
         self._worker, self._settings = worker, worker.settings
         self._profiles = Profiles(worker.database)
         self._conversations = Conversations(worker.database)
+        self._repeats = Repeats(worker.bus.redis)
 
     def recall(self, ask: Ask) -> Send | None:
         pack = load_pack(ask.scope.pack, self._settings.packs_folder)
@@ -36,13 +38,15 @@ class Memory:
         if ask.history is not None:
             past, ask.history = reader.replay(ask.history, past), None
         reading = reader.read(ask.question, past[-1] if past else None, bool(ask.user_id))
-        self._record(pack, ask, reading)
+        new = self._record(pack, ask, reading)
         known = self._known(pack, ask, reading)
         ask.context = assemble(pack, ask.question, reading, known, past, self._settings)
         if reply := acknowledgement(pack, ask.question, reading):
             self._worker.answer(ask.job_id, ask, reply, ())
             return None
         ask.question = reading.note.question
+        if new and not ask.choice:
+            self._repeats.count(ask)
         first_try = (
             ask.ticket is not None and not ask.ticket.attempt
         )  # an overdue look-up is a miss
@@ -51,23 +55,25 @@ class Memory:
 
     def erase(self, message: Erase) -> Send:
         self._profiles.erase(Person(message.tenant, message.user_id))
+        self._repeats.forget(message.tenant, message.user_id)
         return Send(message, (routes.FORGET_USER,))
 
     def forget_old_facts(self) -> None:
         self._profiles.forget_before(time.time() - self._settings.profile_days * 86_400)
 
-    def _record(self, pack: Pack, ask: Ask, reading: Reading) -> None:
+    def _record(self, pack: Pack, ask: Ask, reading: Reading) -> bool:
         """Once for each job, so that a late second attempt undoes no later message."""
         person = _person(ask) if reading.own else None
         with self._worker.database.write() as connection:
             if person:
                 profiles.hold(connection, person)
             if not conversations.record(connection, ask.job_id, reading.note):
-                return
+                return False
             if person:
                 change = partial(apply, pack, statements=reading.own)
                 profiles.rewrite(connection, person, pack.slots, change)
         _TURNS.labels(reading.kind).inc()
+        return True
 
     def _known(self, pack: Pack, ask: Ask, reading: Reading) -> list[Fact]:
         """Of the person whom the question is about."""
