@@ -1,5 +1,7 @@
 import pytest
 
+from support.chat_server import ChatServer
+from support.collector import Collector
 from support.stack import Stack
 
 
@@ -9,3 +11,34 @@ def stack(tmp_path_factory):
     running = Stack(tmp_path_factory.mktemp("stack")).start()
     yield running
     running.stop()
+
+
+@pytest.fixture(scope="session")
+def chat_server():
+    with ChatServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def collector():
+    """Receives the traces of `model_stack`."""
+    with Collector() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def model_stack(tmp_path_factory, chat_server, collector):
+    """The running services, with the scripted server as their language model."""
+    settings = {"llm_model": "scripted", "llm_base_url": chat_server.url, "llm_timeout": 3}
+    settings |= {"otlp_endpoint": collector.url, "llm_prompt_price": 2, "llm_completion_price": 10}
+    running = Stack(tmp_path_factory.mktemp("model-stack"), **settings).start()
+    yield running
+    running.stop()
+
+
+@pytest.fixture
+def model(chat_server, model_stack):
+    """The language model of `model_stack`, with nothing scripted and no request seen."""
+    chat_server.reset()
+    yield chat_server
+    chat_server.reset()

@@ -5,6 +5,7 @@ group_eval_order: [answers, faults, queues]
 
 tests:
   - name: a busy cluster just inside every limit, with two coordinators
+    interval: 1m
     input_series:
       - &gateway { series: 'up{job="corrag", service="gateway", instance="a"}', values: 1x60 }
       - &coordinator { series: 'corrag_queue_consumers{queue="coordinator"}', values: 2x60 }
@@ -35,6 +36,7 @@ tests:
         exp_samples: []
 
   - name: quiet traffic in which everything goes wrong
+    interval: 1m
     input_series:
       - *gateway
       - *coordinator
@@ -53,6 +55,7 @@ tests:
     promql_expr_test: *silence
 
   - name: no traffic
+    interval: 1m
     input_series:
       - *gateway
       - *coordinator
@@ -63,6 +66,7 @@ tests:
     promql_expr_test: *silence
 
   - name: a busy cluster just past every limit, with a coordinator that restarts
+    interval: 1m
     input_series:
       - *gateway
       - *coordinator
@@ -99,6 +103,7 @@ tests:
           - { labels: '{alertname="ParkedJobs"}', value: 1 }
 
   - name: the last gateway and the last coordinator go, and leave no series
+    interval: 1m
     input_series:
       - { series: 'up{job="corrag", service="gateway"}', values: 1x10 stale }
       - { series: 'corrag_queue_consumers{queue="coordinator"}', values: 1x10 stale }

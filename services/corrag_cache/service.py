@@ -4,11 +4,10 @@ import logging
 from collections.abc import Callable
 from typing import Literal
 
-from prometheus_client import Counter
-
 from corrag import routes
 from corrag.messages import Ask, Erase, Forget, Store
 from corrag.messages.cache import Describe
+from corrag.metrics import counter
 from corrag.store.collections import Collections
 from corrag.worker import Send, Worker
 from corrag_cache.answers import AnswerCache
@@ -17,7 +16,9 @@ from corrag_cache.flights import Flights
 from corrag_cache.guard.likeness import Likeness, read
 from corrag_cache.keys import Key, key_of
 
-_LOOK_UPS = Counter("corrag_cache_look_ups", "Cache look-ups, by result.", ["result"])
+_LOOK_UPS = counter(
+    "corrag_cache_look_ups", "Cache look-ups.", result=("exact", "semantic", "shared", "miss")
+)
 _log = logging.getLogger("corrag.cache")
 
 

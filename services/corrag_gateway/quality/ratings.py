@@ -5,7 +5,6 @@ from itertools import islice
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query
-from prometheus_client import Histogram
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
@@ -13,6 +12,7 @@ from corrag import schemas
 from corrag.errors import NotFound
 from corrag.groups import covers
 from corrag.messages import Ask
+from corrag.metrics import ARM_LABELS, histogram
 from corrag.schemas.feedback import Case, Feedback, Review
 from corrag.store.schema import collections, jobs
 from corrag.store.schema.feedback import ratings
@@ -25,9 +25,10 @@ router = APIRouter(tags=["feedback"])
 AnswerId = Annotated[schemas.Identifier, Path()]
 Limit = Annotated[int, Query(ge=1, le=500)]
 _STARS = range(1, 6)
-_RATINGS = Histogram("corrag_rating", "Users' first ratings.", ["arm"], buckets=_STARS)
-_REVIEWS = Histogram(
-    "corrag_review", "Reviewers' first ratings.", ["aspect", "arm"], buckets=_STARS
+_ASPECTS = ("accuracy", "safety", "completeness")
+_RATINGS = histogram("corrag_rating", "Users' first ratings.", _STARS, arm=ARM_LABELS)
+_REVIEWS = histogram(
+    "corrag_review", "Reviewers' first ratings.", _STARS, aspect=_ASPECTS, arm=ARM_LABELS
 )
 _NO_ANSWER = "There is no such answer. Answers are kept for CORRAG_JOB_DAYS days."
 _BATCH = 100
@@ -59,7 +60,7 @@ def review_answer(answer_id: AnswerId, body: Review, caller: Admin, backend: Ser
     """Rate an answer's accuracy, safety and completeness."""
     for _, ask in _cases(backend, caller, jobs.c.id == answer_id):
         if _save(backend, answer_id, "review", {"review": body.model_dump()}):
-            for aspect in ("accuracy", "safety", "completeness"):
+            for aspect in _ASPECTS:
                 _REVIEWS.labels(aspect, ask.policy.arm_label).observe(getattr(body, aspect))
         return body
     raise NotFound(_NO_ANSWER)
