@@ -8,8 +8,9 @@ from corrag.messages import Ask, Store
 from corrag.schemas import Answer
 from corrag_cache.guard.likeness import Likeness
 
-_CONTENT = {"text", "status", "score", "parts", "reason", "mode", "reflection", "choices"}
-_CONTENT |= {"citations", "evidence", "graph_facts", "cells", "tables", "calculations", "sentences"}
+_CONTENT = {"text", "status", "score", "parts", "reason", "mode", "mode_reason", "reflection"}
+_CONTENT |= {"choices", "sentences"}
+_CONTENT |= {"citations", "evidence", "graph_facts", "cells", "tables", "calculations"}
 
 
 class Entry(BaseModel):

@@ -6,7 +6,7 @@ import random
 import re
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
@@ -37,6 +37,8 @@ _COMPLETE = ("stop", "eos", "eos_token", "end_turn", "stop_sequence", "tool_call
 _LONGEST_REPLY = 200_000
 
 Parameters = dict[str, Any]
+OnText = Callable[[str], None] | None
+"""Called with the reply so far, as it grows."""
 
 
 @dataclass(frozen=True)
@@ -85,14 +87,20 @@ class LanguageModel:
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
 
     def complete(
-        self, chat: list[Chat], deadline: float, usage: Usage, tools: Sequence[Parameters] = ()
+        self,
+        chat: list[Chat],
+        deadline: float,
+        usage: Usage,
+        tools: Sequence[Parameters] = (),
+        on_text: OnText = None,
     ) -> Reply:
         """Adds to `usage` what every try costs, those that fail included."""
         request: Parameters = {"messages": chat} | ({"tools": tools} if tools else {})
 
         def start(seconds: float) -> Future[Reply]:
             usage.llm_calls += 1
-            return asyncio.run_coroutine_threadsafe(self._call(request, seconds, usage), self._loop)
+            call = self._call(request, seconds, usage, on_text)
+            return asyncio.run_coroutine_threadsafe(call, self._loop)
 
         failure = ModelFailure("no time left")
         for attempt in range(self._settings.llm_attempts):
@@ -113,10 +121,12 @@ class LanguageModel:
                 return reply
         raise failure
 
-    async def _call(self, request: Parameters, seconds: float, usage: Usage) -> Reply:
+    async def _call(
+        self, request: Parameters, seconds: float, usage: Usage, on_text: OnText
+    ) -> Reply:
         try:
             async with asyncio.timeout(seconds), await self._open(request) as stream:
-                return await _read(stream, request, usage, self._settings)
+                return await _read(stream, request, usage, self._settings, on_text)
         except openai.APIStatusError as error:
             cause = f"HTTP {error.status_code}"
             if "tools" in request and _refuses_tools(error):
@@ -150,7 +160,9 @@ class LanguageModel:
         return wait if wait <= self._settings.llm_timeout else None
 
 
-async def _read(stream: Any, request: Parameters, usage: Usage, settings: Settings) -> Reply:
+async def _read(
+    stream: Any, request: Parameters, usage: Usage, settings: Settings, on_text: OnText
+) -> Reply:
     text, calls, finish, counted = "", Calls(), None, None
     try:
         async for chunk in stream:
@@ -161,6 +173,8 @@ async def _read(stream: Any, request: Parameters, usage: Usage, settings: Settin
                 finish = choice.finish_reason or finish
             if len(text) + calls.size > _LONGEST_REPLY:
                 raise ModelFailure("reply too long", wait=None)
+            if on_text:
+                on_text(text)
     finally:
         _count(usage, request, text + calls.written, counted, settings)
     if finish is None:

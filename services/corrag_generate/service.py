@@ -9,7 +9,8 @@ from corrag.text import phrases
 from corrag.text.sentences import sentence_spans
 from corrag.worker import Send, Worker
 from corrag_generate import thinking, triples
-from corrag_generate.llm import LanguageModel, ModelFailure, Parameters, Reply, ToolsRefused
+from corrag_generate.llm import LanguageModel, ModelFailure, OnText, Parameters, Reply, ToolsRefused
+from corrag_generate.previews import previewer
 from corrag_generate.prompts import Chat, answer_prompt, judge_prompt
 from corrag_generate.quoting import choose_quotes
 from corrag_generate.verdict import read_verdict
@@ -32,7 +33,8 @@ class Writer:
             chat = answer_prompt(
                 ask.question, turn.sources, turn.rejected, ask.context, turn.findings
             )
-            reply = self._ask(turn, chat)
+            early = ask.policy.checked and not (turn.ticket and turn.ticket.solo)
+            reply = self._ask(turn, chat, on_text=previewer(self._bus, turn) if early else None)
             turn.draft = _whole_sentences(turn, reply) if reply else None
         return turn
 
@@ -59,11 +61,17 @@ class Writer:
             turn.verdict = read_verdict(reply.text) if reply else None
         return turn
 
-    def _ask(self, turn: Round, chat: list[Chat], tools: Sequence[Parameters] = ()) -> Reply | None:
+    def _ask(
+        self,
+        turn: Round,
+        chat: list[Chat],
+        tools: Sequence[Parameters] = (),
+        on_text: OnText = None,
+    ) -> Reply | None:
         now = time.time()
         try:
             return self._model.complete(
-                chat, now + _MODEL_SHARE * (turn.deadline - now), turn.usage, tools
+                chat, now + _MODEL_SHARE * (turn.deadline - now), turn.usage, tools, on_text
             )
         except ToolsRefused:
             assert turn.loop

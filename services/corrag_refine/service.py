@@ -1,8 +1,12 @@
 """The refine tasks: review a round's draft, and verify a caller's own answer."""
 
+import contextlib
+import time
+
 from prometheus_client import Counter
 
 from corrag import routes
+from corrag.errors import DeadlineExceeded
 from corrag.messages import Review, Round, Verify
 from corrag.worker import Worker
 from corrag_refine.checking import Checker, Source, verification
@@ -12,6 +16,7 @@ from corrag_refine.review import review_draft, review_quotes
 from corrag_refine.scorers import judged, unchecked
 
 _REJECTED = Counter("corrag_rejected_claims", "Claims in drafts that failed the check.")
+_STALE_SECONDS, _PREVIEW_SECONDS = 0.3, 5
 
 
 class Refiner:
@@ -35,6 +40,14 @@ class Refiner:
         _REJECTED.inc(len(review.rejected))
         return turn
 
+    def preview(self, turn: Round) -> None:
+        """The review then finds these sentences' verdicts made. It is skipped under load."""
+        now = time.time()
+        if turn.draft and now - (turn.sent or 0) < _STALE_SECONDS:
+            with contextlib.suppress(DeadlineExceeded):
+                sources, deadline = Grounds(turn).sources, now + _PREVIEW_SECONDS
+                self._checker.check(turn.draft, sources, turn.ask.question, deadline)
+
     def verify(self, message: Verify) -> None:
         request = message.request
         sources = [Source(text) for text in request.evidence]
@@ -49,5 +62,6 @@ class Refiner:
 
 def wire(worker: Worker) -> None:
     refiner = Refiner(worker)
+    worker.handle(routes.PREVIEW, refiner.preview)
     worker.handle(routes.REVIEW, refiner.review)
     worker.handle(routes.VERIFY, refiner.verify)

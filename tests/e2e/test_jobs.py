@@ -124,7 +124,8 @@ def test_a_silent_cache_or_a_damaged_entry_is_a_miss(stack):
 
 def test_every_task_delivered_twice_has_one_effect(model_stack, model):
     stack = model_stack
-    model.script(WRONG, RIGHT, RIGHT, '{"faithfulness": 1, "relevance": 1, "safety": 1}')
+    verdict = '{"faithfulness": 1, "relevance": 1, "safety": 1}'
+    model.script(WRONG, RIGHT, RIGHT, verdict, f"{RIGHT} {RIGHT}", f"{RIGHT} {RIGHT}")
     answers = stack.metric("coordinator", "corrag_answers_total")
     with every_message_twice(stack) as copies:
         name = stack.collection(leaflet())
@@ -132,12 +133,16 @@ def test_every_task_delivered_twice_has_one_effect(model_stack, model):
         judged = stack.ask(name, QUESTION, options={"scorer": "judge"})
         hits = stack.search(name, QUESTION)
         checked = stack.http.post("/v1/verify", json={"answer": RIGHT, "evidence": [RIGHT]})
+        for mode in ("agent", "direct"):
+            stack.ask(name, QUESTION, user_id="twice", options={"mode": mode})
+        stack.http.post("/v1/graph/relations", json={"collection": name, "entity": "metformin"})
+        stack.http.delete(f"/v1/collections/{name}/users/twice/profile").raise_for_status()
         stack.delete(name, "metformin")
     every_route = {one.name for one in vars(routes).values() if isinstance(one, routes.Route)}
     assert set(copies.values()) == every_route
     assert (retried["text"], judged["text"], len(retried["rounds"])) == (RIGHT, RIGHT, 2)
-    assert (len(model.requests), len(hits), checked.json()["supported"]) == (4, 1, True)
-    assert stack.metric("coordinator", "corrag_answers_total") == answers + 2
+    assert (len(model.requests), len(hits), checked.json()["supported"]) == (6, 1, True)
+    assert stack.metric("coordinator", "corrag_answers_total") == answers + 4
     assert stack.metric("generate", "corrag_tasks_total", outcome="spent") >= 3
 
 

@@ -164,7 +164,7 @@ def test_a_reordered_question_finds_a_vector_that_was_still_on_its_way(bench):
 def test_an_entry_holds_nothing_of_its_asker(bench):
     question = "What is the dose of zqmine?"
     hers, his = (Fact(id=who, slot="age", value="65", quote=who) for who in ("zqmine", "his"))
-    personal = dict.fromkeys(("id", "conversation_id", "trace_id", "mode_reason"), "zqmine") | {
+    personal = dict.fromkeys(("id", "conversation_id", "trace_id"), "zqmine") | {
         "rounds": [Round(query=question, score=1, document_ids=[])],
         "rejected": [Rejection(claim="zqmine", why="zqmine")],
         "steps": [Step(tool="search", arguments={"query": question})],

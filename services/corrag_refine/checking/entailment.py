@@ -2,10 +2,10 @@
 
 import hashlib
 import threading
-from collections import OrderedDict
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from corrag.errors import SetupError, Unavailable
 from corrag.models.catalog import ModelSpec
@@ -31,8 +31,10 @@ class Entailment:
                 f"The model {spec.source} has no `entailment` among its labels {labels}. "
                 "Set CORRAG_ENTAIL_MODEL to a natural language inference model."
             )
-        self._known: OrderedDict[bytes, Verdict | None] = OrderedDict()
-        self._lock = threading.Lock()
+        # A pair that another thread is working on is waited for, and not run twice.
+        self._remembered = cached(LRUCache(_MEMORY), _key, condition=threading.Condition())(
+            self._run
+        )
         true, false = (self._run(_PREMISE, claim) for claim in (_PREMISE, _OPPOSITE))
         if not (true and false and true.entailed > 0.5 > false.entailed):
             raise SetupError(
@@ -42,17 +44,7 @@ class Entailment:
 
     def __call__(self, premise: str, claim: str) -> Verdict | None:
         """None if the pair is longer than the model reads: what is cut off could be the fault."""
-        key = hashlib.sha256(ascii((premise, claim)).encode()).digest()
-        with self._lock:
-            if key in self._known:
-                self._known.move_to_end(key)
-                return self._known[key]
-        verdict = self._run(premise, claim)
-        with self._lock:
-            self._known[key] = verdict
-            if len(self._known) > _MEMORY:
-                self._known.popitem(last=False)
-        return verdict
+        return self._remembered(premise, claim)
 
     def _run(self, premise: str, claim: str) -> Verdict | None:
         [encoding] = self._encoder.encode([(premise, claim)])
@@ -66,3 +58,7 @@ class Entailment:
         return Verdict(
             float(chances[self._entailed].sum()), float(chances[self._contradicted].sum())
         )
+
+
+def _key(premise: str, claim: str) -> bytes:
+    return hashlib.sha256(ascii((premise, claim)).encode()).digest()
