@@ -57,6 +57,7 @@ class Call:
     reply: str
     prompt_tokens: int
     completion_tokens: int
+    started: float
     seconds: float
     """The model's own time."""
 
@@ -126,14 +127,15 @@ class Simulation:
         answers = prompt.task == "answer" and reply not in DECLINED.values()
         tokens = max(count_tokens(reply), behaviour.answer_tokens * answers)
         read = sum(map(count_tokens, texts))
-        call = Call(prompt.task, prompt.question, reply, read, tokens, behaviour.seconds(tokens))
+        seconds = behaviour.seconds(tokens)
+        call = Call(prompt.task, prompt.question, reply, read, tokens, started, seconds)
         if not fault:
             self.calls.append(call)
         if request.stream:
             counted = bool((request.stream_options or {}).get("include_usage"))
-            events = _events(call, started, behaviour.per_token, counted, cut=bool(fault))
+            events = _events(call, behaviour.per_token, counted, cut=bool(fault))
             return StreamingResponse(events, media_type="text/event-stream")
-        await _until(started + call.seconds)
+        await _until(started + seconds)
         choice = {"message": {"role": "assistant", "content": reply}, "finish_reason": "stop"}
         return JSONResponse(_body("chat.completion", choice) | {"usage": call.usage})
 
@@ -149,12 +151,12 @@ async def _models() -> dict[str, Any]:
     return {"object": "list", "data": [model]}
 
 
-async def _events(
-    call: Call, started: float, per_token: float, counted: bool, cut: bool
-) -> AsyncIterator[str]:
+async def _events(call: Call, per_token: float, counted: bool, cut: bool) -> AsyncIterator[str]:
     """A word at a time, each when its last token is due."""
     for word in re.finditer(r"\s*\S+", call.reply):
-        await _until(started + call.seconds - per_token * count_tokens(call.reply[word.end() :]))
+        await _until(
+            call.started + call.seconds - per_token * count_tokens(call.reply[word.end() :])
+        )
         delta = {"content": word[0]} | ({} if word.start() else {"role": "assistant"})
         yield _chunk({"delta": delta, "finish_reason": None})
         if cut:
