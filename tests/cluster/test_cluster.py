@@ -13,7 +13,7 @@ from sqlalchemy import func, select
 
 from cluster import servers
 from cluster.replicas import cluster_of
-from corrag.errors import Forbidden, NotFound, SetupError
+from corrag.errors import Forbidden, NotFound, SetupError, Unavailable
 from corrag.routes import WORKERS
 from corrag.schemas import NewDocument
 from corrag.schemas.keys import KeyRequest
@@ -21,6 +21,7 @@ from corrag.settings import Settings
 from corrag.store.database import Database
 from corrag.store.schema import metadata
 from corrag_cli.files import await_indexing
+from corrag_cli.smoke import Smoke
 from support.certificates import Certificates
 from support.stack import CORRAG, environment, free_port, until
 
@@ -138,6 +139,18 @@ def test_the_smoke_test_passes_and_leaves_nothing(cluster):
     before = stored(cluster)
     done = cluster.cli("smoke")
     assert (done.returncode, done.stdout.count(b"ok  ")) == (0, 10), done
+    assert stored(cluster) == before
+
+
+def test_a_smoke_test_that_fails_says_where_and_leaves_nothing(cluster, capsys):
+    def refuse(*_, **__):
+        raise Unavailable("No answer.")
+
+    before = stored(cluster)
+    with cluster.client(1) as client:
+        client.search = refuse
+        assert not Smoke(client).run()
+    assert "FAILED  repeated searches" in capsys.readouterr().out
     assert stored(cluster) == before
 
 

@@ -50,6 +50,13 @@ def test_each_database_owns_its_own_index(database, tmp_path):
     assert owner_of(database) == owner_of(Database(str(url))) != owner_of(Database(str(other)))
 
 
+def test_naming_the_index_needs_no_superuser(postgres):
+    admin = Database(postgres("postgres"))
+    with admin.write() as connection:
+        connection.exec_driver_sql("CREATE ROLE plain LOGIN")
+    assert owner_of(Database(str(admin.engine.url.set(username="plain")))) == owner_of(admin)
+
+
 def test_a_second_replica_keeps_the_index_and_one_with_an_old_embedder_stands_aside(
     database, qdrant, index_of, indexer
 ):
