@@ -6,7 +6,12 @@ import { recall } from "./preferences.js";
 export class Refusal extends Error {
   /** A status of 0 means that no reply came. */
   constructor(status, detail) {
-    super(detail ?? (status ? t("The server replied with HTTP {status}.", { status }) : t("The server cannot be reached.")));
+    super(
+      detail ??
+        (status
+          ? t("The server replied with HTTP {status}.", { status })
+          : t("The server cannot be reached.")),
+    );
     this.status = status;
   }
 }

@@ -28,8 +28,14 @@ export function ask(title, content, verb, act, kind = "primary") {
     }
   }
 
-  const buttons = h("div.buttons", button("plain", t("Cancel"), () => dialog.close()), h(`button.${kind}`, verb));
-  document.body.append(fill(dialog, form("stack", submit, h("h2", title), content, problem, buttons)));
+  const buttons = h(
+    "div.buttons",
+    button("plain", t("Cancel"), () => dialog.close()),
+    h(`button.${kind}`, verb),
+  );
+  document.body.append(
+    fill(dialog, form("stack", submit, h("h2", title), content, problem, buttons)),
+  );
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.onclose = () => {
@@ -39,4 +45,5 @@ export function ask(title, content, verb, act, kind = "primary") {
   });
 }
 
-export const askToRemove = (title, text, verb, act) => ask(title, h("p", text), verb, act, "danger");
+export const askToRemove = (title, text, verb, act) =>
+  ask(title, h("p", text), verb, act, "danger");

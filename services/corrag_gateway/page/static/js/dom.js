@@ -8,7 +8,8 @@ export function h(name, ...rest) {
   const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
   for (const [key, value] of Object.entries(attributes)) {
     if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
-    else if (value != null && value !== false) element.setAttribute(key, value === true ? "" : value);
+    else if (value != null && value !== false)
+      element.setAttribute(key, value === true ? "" : value);
   }
   return fill(element, rest);
 }

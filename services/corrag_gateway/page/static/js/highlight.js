@@ -6,7 +6,10 @@ import { h } from "./dom.js";
 export function locate(text, quote, from = 0) {
   const exact = text.indexOf(quote, from);
   if (exact >= 0) return [exact, exact + quote.length];
-  const words = quote.trim().split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const words = quote
+    .trim()
+    .split(/\s+/)
+    .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   const pattern = new RegExp(words.join("\\s+"), "g");
   pattern.lastIndex = from;
   const found = pattern.exec(text);

@@ -16,7 +16,12 @@ import { forget, resume, signInWithCode } from "./session.js";
 import { brand, sidebar, sections } from "./sidebar.js";
 import { signInView } from "./sign-in.js";
 
-const VIEWS = { chat: chatView, documents: documentsView, profile: profileView, review: reviewView };
+const VIEWS = {
+  chat: chatView,
+  documents: documentsView,
+  profile: profileView,
+  review: reviewView,
+};
 const app = document.getElementById("app");
 let showing = new AbortController();
 
@@ -63,18 +68,31 @@ async function showSignedIn(signal) {
 function frame(place, content) {
   const side = sidebar(place);
   const main = h("main", { tabindex: -1 }, content);
-  const enter = () => (main.querySelector("textarea.question") ?? main).focus({ preventScroll: true });
+  const enter = () =>
+    (main.querySelector("textarea.question") ?? main).focus({ preventScroll: true });
   queueMicrotask(() => (matchMedia("(hover: hover)").matches ? enter() : main.focus()));
-  return h("div.frame",
+  return h(
+    "div.frame",
     button("skip", t("Skip to the content"), enter),
-    h("header.bar", iconButton("menu", t("Menu"), () => side.togglePopover()), brand(), h("span.hint", place.collection?.name)),
-    side, main, panel,
+    h(
+      "header.bar",
+      iconButton("menu", t("Menu"), () => side.togglePopover()),
+      brand(),
+      h("span.hint", place.collection?.name),
+    ),
+    side,
+    main,
+    panel,
   );
 }
 
 function failure(error) {
   if (!(error instanceof Refusal) || error.status === 401) throw error;
-  return h("div.view", h("p.problem", { role: "alert" }, error.message), button("plain", t("Try again"), () => go()));
+  return h(
+    "div.view",
+    h("p.problem", { role: "alert" }, error.message),
+    button("plain", t("Try again"), () => go()),
+  );
 }
 
 function signedOut(message) {
@@ -86,13 +104,17 @@ function signedOut(message) {
 addEventListener("unhandledrejection", (event) => {
   const error = event.reason;
   if (error instanceof Refusal || error.name === "AbortError") event.preventDefault();
-  if (error.status === 401) show(); // another tab may have a newer key
+  if (error.status === 401)
+    show(); // another tab may have a newer key
   else if (error.name !== "AbortError") toast(error.message);
 });
 addEventListener("hashchange", show);
 // A file dropped beside its target would otherwise take the page's place.
 for (const name of ["dragover", "drop"]) {
-  addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  addEventListener(
+    name,
+    (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(),
+  );
 }
 watch("session", show);
 watch("theme", applyTheme);

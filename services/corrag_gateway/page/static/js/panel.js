@@ -11,7 +11,15 @@ export function openPanel(label, title, ...content) {
   if (!panel.contains(document.activeElement)) opener = document.activeElement;
   const heading = h("h2", { id: "panel-title", tabindex: -1 }, title);
   const body = h("div.panel-body", { tabindex: 0 }, content);
-  fill(panel, h("header", h("div", h("p.label", label), heading), iconButton("close", t("Close"), closePanel)), body);
+  fill(
+    panel,
+    h(
+      "header",
+      h("div", h("p.label", label), heading),
+      iconButton("close", t("Close"), closePanel),
+    ),
+    body,
+  );
   if (!panel.open) matchMedia("(min-width: 1100px)").matches ? panel.show() : panel.showModal();
   heading.focus();
   return body;
@@ -29,5 +37,6 @@ function restoreFocus() {
 
 // Only a modal dialog does this by itself.
 addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && !event.isComposing && !document.querySelector(":modal")) closePanel();
+  if (event.key === "Escape" && !event.isComposing && !document.querySelector(":modal"))
+    closePanel();
 });

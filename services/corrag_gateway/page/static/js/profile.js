@@ -26,11 +26,27 @@ export async function profileView({ collection }) {
 
   function edit(fact) {
     const fields = [
-      field(t("Kind"), h("select", { name: "slot" }, options(slots.map((one) => [one, slotName(one)]), fact?.slot))),
-      field(t("Value"), h("input", { name: "value", value: fact?.value, required: true, maxlength: 200 })),
+      field(
+        t("Kind"),
+        h(
+          "select",
+          { name: "slot" },
+          options(
+            slots.map((one) => [one, slotName(one)]),
+            fact?.slot,
+          ),
+        ),
+      ),
+      field(
+        t("Value"),
+        h("input", { name: "value", value: fact?.value, required: true, maxlength: 200 }),
+      ),
     ];
-    const save = (body) => (fact ? call("PUT", factPath(fact), { body }) : call("POST", `${path}/facts`, { body }));
-    return ask(fact ? t("Correct a fact") : t("Add a fact"), fields, t("Save"), (body) => save(body).then(() => go()));
+    const save = (body) =>
+      fact ? call("PUT", factPath(fact), { body }) : call("POST", `${path}/facts`, { body });
+    return ask(fact ? t("Correct a fact") : t("Add a fact"), fields, t("Save"), (body) =>
+      save(body).then(() => go()),
+    );
   }
 
   async function remove(fact) {
@@ -40,9 +56,14 @@ export async function profileView({ collection }) {
   }
 
   const row = (fact) =>
-    h("li",
+    h(
+      "li",
       h("span.label", slotName(fact.slot)),
-      h("div.grow", h("strong", fact.value), h("p.hint", dotted(fact.quote !== fact.value && `“${fact.quote}”`, day(fact.stated_at)))),
+      h(
+        "div.grow",
+        h("strong", fact.value),
+        h("p.hint", dotted(fact.quote !== fact.value && `“${fact.quote}”`, day(fact.stated_at))),
+      ),
       iconButton("edit", t("Correct {name}", { name: fact.value }), () => edit(fact)),
       iconButton("trash", t("Delete {name}", { name: fact.value }), () => remove(fact)),
     );
@@ -50,9 +71,15 @@ export async function profileView({ collection }) {
   const nothing = slots.length
     ? t("Nothing yet. What you say about yourself in a conversation appears here.")
     : t("This collection's pack keeps no facts about people.");
-  return h("div.view",
-    h("header",
-      h("div", h("h1", t("Profile")), h("p.hint", t("What corrag takes into account when it answers {name}.", { name: user() }))),
+  return h(
+    "div.view",
+    h(
+      "header",
+      h(
+        "div",
+        h("h1", t("Profile")),
+        h("p.hint", t("What corrag takes into account when it answers {name}.", { name: user() })),
+      ),
       slots.length > 0 && button("plain", [icon("plus"), t("Add a fact")], () => edit()),
     ),
     facts.length ? h("ul.rows.facts", facts.map(row)) : h("p.empty", nothing),
@@ -61,17 +88,28 @@ export async function profileView({ collection }) {
 }
 
 function yourData(path) {
-  const warning = t("This erases the facts, conversations and ratings of {name} in every collection. It cannot be undone.", { name: user() });
-  const erase = () => askToRemove(t("Erase everything"), warning, t("Erase"), () => call("DELETE", path).then(() => go()));
+  const warning = t(
+    "This erases the facts, conversations and ratings of {name} in every collection. It cannot be undone.",
+    { name: user() },
+  );
+  const erase = () =>
+    askToRemove(t("Erase everything"), warning, t("Erase"), () =>
+      call("DELETE", path).then(() => go()),
+    );
 
   async function save() {
     const text = JSON.stringify(await get(`${path}/export`), null, 2);
     download("corrag-export.json", new Blob([text], { type: "application/json" }));
   }
 
-  return h("section.stack",
+  return h(
+    "section.stack",
     h("h2", t("Your data")),
     h("p.hint", t("Take a copy of your facts and conversations, or erase them.")),
-    h("div.chips", button("plain", t("Export"), save), button("plain.risky", t("Erase everything"), erase)),
+    h(
+      "div.chips",
+      button("plain", t("Export"), save),
+      button("plain.risky", t("Erase everything"), erase),
+    ),
   );
 }

@@ -24,7 +24,8 @@ export async function reviewView({ collection }) {
     };
     const { id, question, answer } = queue[at];
     // The user's own rating is left out, so that it cannot sway the review.
-    return fill(card,
+    return fill(
+      card,
       h("p.label", t("{number} of {total}", { number: at + 1, total: queue.length })),
       h("h2.asked", question),
       answerView(answer, collection.name),
@@ -33,8 +34,16 @@ export async function reviewView({ collection }) {
     );
   }
 
-  return h("div.view",
-    h("header", h("div", h("h1", t("Review")), h("p.hint", t("A sample of this collection's answers. Rate each one against its sources.")))),
+  return h(
+    "div.view",
+    h(
+      "header",
+      h(
+        "div",
+        h("h1", t("Review")),
+        h("p.hint", t("A sample of this collection's answers. Rate each one against its sources.")),
+      ),
+    ),
     queue.length ? show(0) : h("p.empty", t("No answers are waiting for review.")),
   );
 }
@@ -42,16 +51,31 @@ export async function reviewView({ collection }) {
 function ratings(id, next) {
   async function submit(values) {
     const given = Object.entries(values).filter(([, value]) => value.trim());
-    const body = Object.fromEntries(given.map(([name, value]) => [name, name in MEASURES ? Number(value) : value]));
+    const body = Object.fromEntries(
+      given.map(([name, value]) => [name, name in MEASURES ? Number(value) : value]),
+    );
     await call("PUT", url`v1/answers/${id}/review`, { body });
     announce(t("Saved."));
     next();
   }
 
-  return form("stack.card", submit,
-    h("div.measures", Object.entries(MEASURES).map(([name, label]) => h("div.field", h("span", label), scale(label, name)))),
-    field(t("The correct answer (optional)"), h("textarea", { name: "correct_answer", rows: 2, maxlength: 1000 })),
-    field(t("Comment (optional)"), h("input", { name: "comment", autocomplete: "off", maxlength: 1000 })),
+  return form(
+    "stack.card",
+    submit,
+    h(
+      "div.measures",
+      Object.entries(MEASURES).map(([name, label]) =>
+        h("div.field", h("span", label), scale(label, name)),
+      ),
+    ),
+    field(
+      t("The correct answer (optional)"),
+      h("textarea", { name: "correct_answer", rows: 2, maxlength: 1000 }),
+    ),
+    field(
+      t("Comment (optional)"),
+      h("input", { name: "comment", autocomplete: "off", maxlength: 1000 }),
+    ),
     h("div.buttons", button("plain", t("Skip"), next), h("button.primary", t("Save and go on"))),
   );
 }

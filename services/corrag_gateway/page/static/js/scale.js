@@ -5,8 +5,17 @@ import { t } from "./language.js";
 
 export function scale(label, name, chosen) {
   const star = (value) =>
-    h("label", { title: t("{value} of 5", { value }) },
-      h("input", { type: "radio", name, value, required: true, checked: value === chosen, "aria-label": t("{value} of 5", { value }) }),
+    h(
+      "label",
+      { title: t("{value} of 5", { value }) },
+      h("input", {
+        type: "radio",
+        name,
+        value,
+        required: true,
+        checked: value === chosen,
+        "aria-label": t("{value} of 5", { value }),
+      }),
       icon("star"),
     );
   return h("div.scale", { role: "radiogroup", "aria-label": label }, [1, 2, 3, 4, 5].map(star));

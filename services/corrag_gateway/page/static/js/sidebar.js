@@ -24,7 +24,9 @@ export function sections() {
 
 /** A popover on a phone. On a wider screen the style sheet keeps it in view. */
 export function sidebar(place) {
-  return h("aside.sidebar", { popover: "auto" },
+  return h(
+    "aside.sidebar",
+    { popover: "auto" },
     brand(),
     place.collection && [picker(place), navigation(place), history(place)],
     account(place),
@@ -34,7 +36,8 @@ export function sidebar(place) {
 function picker({ collections, collection, view }) {
   const names = collections.map(({ name }) => [name, name]);
   const onchange = ({ target }) => go(link(target.value, view));
-  return h("div.picker",
+  return h(
+    "div.picker",
     field(t("Collection"), h("select", { onchange }, options(names, collection.name))),
     may("write") && iconButton("plus", t("New collection"), createCollection),
   );
@@ -50,7 +53,13 @@ function navigation({ collection, view, id }) {
 
 function account({ collection, view }) {
   async function change() {
-    const name = h("input", { name: "name", value: user(), required: true, maxlength: 500, pattern: ".*\\S.*" });
+    const name = h("input", {
+      name: "name",
+      value: user(),
+      required: true,
+      maxlength: 500,
+      pattern: ".*\\S.*",
+    });
     const about = h("p.hint", t("Each user has their own profile and conversations."));
     await ask(t("Change user"), [about, field(t("User"), name)], t("Save"), () => {
       chooseUser(name.value.trim());
@@ -59,8 +68,11 @@ function account({ collection, view }) {
   }
 
   const name = [icon("profile"), h("span", user())];
-  return h("footer.account",
-    mayChooseUser() ? button("quiet.user", name, change, { title: t("Change user") }) : user() && h("span.user", name),
+  return h(
+    "footer.account",
+    mayChooseUser()
+      ? button("quiet.user", name, change, { title: t("Change user") })
+      : user() && h("span.user", name),
     languageButton(),
     iconButton("theme", t("Light or dark"), switchTheme),
     iconButton("leave", t("Sign out"), signOut),

@@ -7,7 +7,14 @@ import { brand } from "./sidebar.js";
 
 export function signInView(message, signedIn) {
   const problem = h("p.problem", { role: "alert" }, message);
-  const key = h("input", { name: "key", type: "password", required: true, autofocus: true, autocomplete: "off", pattern: "[ -~]+" });
+  const key = h("input", {
+    name: "key",
+    type: "password",
+    required: true,
+    autofocus: true,
+    autocomplete: "off",
+    pattern: "[ -~]+",
+  });
 
   async function submit() {
     try {
@@ -18,11 +25,17 @@ export function signInView(message, signedIn) {
     await signedIn();
   }
 
-  return h("main.sign-in",
+  return h(
+    "main.sign-in",
     brand(),
     h("h1", t("Answers you can check.")),
     form("stack", submit, field(t("API key"), key), problem, h("button.primary", t("Sign in"))),
-    h("p.hint", t("Or run this where corrag runs, and open the address that it prints:"), " ", h("code", "corrag open")),
+    h(
+      "p.hint",
+      t("Or run this where corrag runs, and open the address that it prints:"),
+      " ",
+      h("code", "corrag open"),
+    ),
     languageButton(),
   );
 }

@@ -10,7 +10,9 @@ const FIGURE = /^[\s($₩€£+\-−–△▲▼]*\d[\d\s.,]*[%)]*$/;
 
 /** `collection` is null where the stored table is no longer this one, so nothing is fetched. */
 export function tableView(table, collection, cells = []) {
-  const own = cells.filter((one) => one.document_id === table.document_id && one.table_id === table.table_id);
+  const own = cells.filter(
+    (one) => one.document_id === table.document_id && one.table_id === table.table_id,
+  );
   const marked = new Set(own.map(({ row, column }) => `${row},${column}`));
   const rows = new Map(table.rows.map((row, at) => [table.offset + at, row]));
   const shown = new Set(firstRows(rows, own));
@@ -18,21 +20,31 @@ export function tableView(table, collection, cells = []) {
   const path = collection && inCollection(collection, url`/tables/${table.table_id}`);
   const query = { document_id: table.document_id };
   const [body, footer] = [h("tbody"), h("div.table-footer")];
-  const scroller = h("div.scroller", { tabindex: 0, role: "group", "aria-label": table.title || t("Table") },
+  const scroller = h(
+    "div.scroller",
+    { tabindex: 0, role: "group", "aria-label": table.title || t("Table") },
     h("table", h("thead", headerRows(table.columns, figures)), body),
   );
 
   function line(at, place, order) {
     const cell = (value, column) =>
-      h(figures[column] ? "td.figure" : "td", marked.has(`${at},${column}`) ? h("mark", value) : value);
+      h(
+        figures[column] ? "td.figure" : "td",
+        marked.has(`${at},${column}`) ? h("mark", value) : value,
+      );
     const skipped = at > (order[place - 1] ?? -1) + 1;
-    return [skipped && h("tr.gap", h("td", { colspan: table.columns.length }, "⋯")), h("tr", rows.get(at).map(cell))];
+    return [
+      skipped && h("tr.gap", h("td", { colspan: table.columns.length }, "⋯")),
+      h("tr", rows.get(at).map(cell)),
+    ];
   }
 
   function draw() {
     fill(body, [...shown].sort((a, b) => a - b).map(line));
-    fill(footer,
-      shown.size < table.total_rows && h("span", t("{shown} of {total} rows", { shown: shown.size, total: table.total_rows })),
+    fill(
+      footer,
+      shown.size < table.total_rows &&
+        h("span", t("{shown} of {total} rows", { shown: shown.size, total: table.total_rows })),
       shown.size < (path ? table.total_rows : rows.size) && button("link", t("Show more"), more),
       path && button("link", t("Download CSV"), save),
     );
@@ -57,8 +69,13 @@ export function tableView(table, collection, cells = []) {
   }
 
   draw();
-  return h("figure.table",
-    h("figcaption", h("strong", table.title || table.section || table.document_id), h("span", dotted(table.unit, pageName(table.page)))),
+  return h(
+    "figure.table",
+    h(
+      "figcaption",
+      h("strong", table.title || table.section || table.document_id),
+      h("span", dotted(table.unit, pageName(table.page))),
+    ),
     scroller,
     table.notes.map((note) => h("p.hint", note)),
     footer,
@@ -87,11 +104,21 @@ function headerRows(columns, figures) {
   function cell(path, at, level) {
     const name = group(path, level);
     if (level >= path.length || (name && name === group(paths[at - 1], level))) return null;
-    if (!name) return h(figures[at] ? "th.figure" : "th", { scope: "col", rowspan: depth - level }, path[level]);
+    if (!name)
+      return h(
+        figures[at] ? "th.figure" : "th",
+        { scope: "col", rowspan: depth - level },
+        path[level],
+      );
     let colspan = 1;
     while (group(paths[at + colspan], level) === name) colspan += 1;
     return h("th", { scope: "colgroup", colspan }, path[level]);
   }
 
-  return Array.from({ length: depth }, (_, level) => h("tr", paths.map((path, at) => cell(path, at, level))));
+  return Array.from({ length: depth }, (_, level) =>
+    h(
+      "tr",
+      paths.map((path, at) => cell(path, at, level)),
+    ),
+  );
 }

@@ -12,8 +12,16 @@ const COMPOSING = 229;
 export function composer(place, ask) {
   const draft = JSON.stringify([user(), place]);
   const problem = h("p.problem", { role: "alert" });
-  const input = h("textarea.question",
-    { rows: 1, "aria-label": t("Your question"), placeholder: t("Ask in Korean or English"), enterkeyhint: "send", onkeydown, oninput },
+  const input = h(
+    "textarea.question",
+    {
+      rows: 1,
+      "aria-label": t("Your question"),
+      placeholder: t("Ask in Korean or English"),
+      enterkeyhint: "send",
+      onkeydown,
+      oninput,
+    },
     sessionStorage.getItem(draft),
   );
   const submit = h("button.primary", { "aria-label": t("Send") }, icon("send"));
@@ -21,7 +29,8 @@ export function composer(place, ask) {
   let waits = 0;
 
   function onkeydown(event) {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === COMPOSING) return;
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === COMPOSING)
+      return;
     event.preventDefault();
     box.requestSubmit();
   }
@@ -33,7 +42,8 @@ export function composer(place, ask) {
   async function sendTyped() {
     const typed = input.value;
     if (!typed.trim()) return;
-    if (typed.length > LONGEST) return fill(problem, t("A question can have up to {most} characters.", { most: LONGEST }));
+    if (typed.length > LONGEST)
+      return fill(problem, t("A question can have up to {most} characters.", { most: LONGEST }));
     if (!(await send(typed.trim()))) return;
     if (input.value.startsWith(typed)) input.value = input.value.slice(typed.length);
     sessionStorage.removeItem(draft);

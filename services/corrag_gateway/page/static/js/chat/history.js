@@ -18,7 +18,8 @@ export function history({ collection: { name } }) {
 
   async function load(limit = PAGE) {
     const found = await get(path, { user_id: user(), limit });
-    fill(element,
+    fill(
+      element,
       found.length > 0 && h("p.label", t("Conversations")),
       h("ul", found.map(item)),
       found.length === limit && button("link", t("Show more"), () => load(limit * 2)),
@@ -32,9 +33,20 @@ export function history({ collection: { name } }) {
       if (open()) go(link(name, "chat"));
       else await load();
     };
-    return h("li",
-      h("a", { href: link(name, "chat", id), title: `${title}\n${day(updated_at)}`, "aria-current": open() && "page" }, title),
-      iconButton("trash", t("Delete {name}", { name: title }), () => askToRemove(t("Delete this conversation?"), title, t("Delete"), remove)),
+    return h(
+      "li",
+      h(
+        "a",
+        {
+          href: link(name, "chat", id),
+          title: `${title}\n${day(updated_at)}`,
+          "aria-current": open() && "page",
+        },
+        title,
+      ),
+      iconButton("trash", t("Delete {name}", { name: title }), () =>
+        askToRemove(t("Delete this conversation?"), title, t("Delete"), remove),
+      ),
     );
   }
 

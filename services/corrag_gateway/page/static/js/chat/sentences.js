@@ -10,13 +10,11 @@ export function linkedText(answer, open) {
     const sentences = answer.sentences.flatMap((one) => byQuote(one, answer.citations));
     return h("p.prose", linked(text, sentences, open));
   }
-  // A table's answer is cited as a whole. Its first line is the result, and the rest is detail.
-  const [result, ...detail] = text.split("\n");
+  // A table's answer is cited as a whole. Its result is a list or one line, and details follow.
+  const [result] = text.match(/^(- .*(\n- .*)*|.*)/);
+  const detail = text.slice(result.length).trim();
   const whole = { text: result, citations: [...answer.citations.keys()] };
-  return [
-    h("p.prose", linked(result, [whole], open)),
-    detail.length > 0 && h("p.detail", detail.join("\n").trim()),
-  ];
+  return [h("p.prose", linked(result, [whole], open)), detail ? h("p.detail", detail) : null];
 }
 
 /** The text, less what is shown in a place of its own. */

@@ -31,7 +31,11 @@ export function turnView(turn, collection, send, signal) {
       return fill(reply, h("div.failure", h("p", failure(error)), again));
     }
     const choose = (choice) => send(turn.question, choice);
-    fill(reply, answerView(answer, collection, choose), h("div.actions", traceButton(answer), feedback(turn.id, turn.rating)));
+    fill(
+      reply,
+      answerView(answer, collection, choose),
+      h("div.actions", traceButton(answer), feedback(turn.id, turn.rating)),
+    );
   }
 
   async function wait() {
@@ -46,7 +50,10 @@ export function turnView(turn, collection, send, signal) {
   }
 
   const ended = turn.answer || turn.error ? show(turn) : wait();
-  return { element: h("article.turn", h("h2.asked", turn.choice?.label ?? turn.question), reply), ended };
+  return {
+    element: h("article.turn", h("h2.asked", turn.choice?.label ?? turn.question), reply),
+    ended,
+  };
 }
 
 const failure = (error) => FAILURES[error.status] ?? error.detail;

@@ -19,7 +19,13 @@ export async function chatView({ collection, id, signal }) {
 
   /** Resolves once the question is accepted. */
   async function ask(question, choice) {
-    const body = { collection: name, question, choice: choice?.id, user_id: user(), conversation_id: conversation };
+    const body = {
+      collection: name,
+      question,
+      choice: choice?.id,
+      user_id: user(),
+      conversation_id: conversation,
+    };
     const job = await call("POST", "v1/ask", { query: { wait: false }, body });
     signal.throwIfAborted();
     history.replaceState(null, "", link(name, "chat", conversation));
@@ -44,7 +50,8 @@ export async function chatView({ collection, id, signal }) {
 
 async function turnsOf(collection, id) {
   try {
-    return (await get(inCollection(collection, url`/conversations/${id}`), { user_id: user() })).turns;
+    return (await get(inCollection(collection, url`/conversations/${id}`), { user_id: user() }))
+      .turns;
   } catch (error) {
     if (error.status === 404) return [];
     throw error;
@@ -52,4 +59,5 @@ async function turnsOf(collection, id) {
 }
 
 /** Made here, so that a reload finds a first question that is still under way. */
-const newId = () => crypto.getRandomValues(new BigUint64Array(2)).reduce((id, part) => id + part.toString(36), "");
+const newId = () =>
+  crypto.getRandomValues(new BigUint64Array(2)).reduce((id, part) => id + part.toString(36), "");

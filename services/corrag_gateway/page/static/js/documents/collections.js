@@ -11,7 +11,14 @@ const NAME = "[\\p{L}\\p{N}_][\\p{L}\\p{N}_.\\-]*";
 
 export async function createCollection() {
   const rule = t("Letters and digits, with - _ or . and no spaces.");
-  const input = h("input", { name: "name", required: true, maxlength: 100, pattern: NAME, title: rule, autocomplete: "off" });
+  const input = h("input", {
+    name: "name",
+    required: true,
+    maxlength: 100,
+    pattern: NAME,
+    title: rule,
+    autocomplete: "off",
+  });
   const fields = [field(t("Name"), input), h("p.hint", rule), await packField("general")];
   await ask(t("New collection"), fields, t("Create"), async ({ name, pack }) => {
     const taken = (await get("v1/collections")).some((one) => one.name === name);
@@ -21,15 +28,24 @@ export async function createCollection() {
 }
 
 export async function changePack({ name, pack }) {
-  await ask(t("Change the pack"), await packField(pack), t("Save"), (values) => put(name, values.pack));
+  await ask(t("Change the pack"), await packField(pack), t("Save"), (values) =>
+    put(name, values.pack),
+  );
 }
 
 export async function firstCollectionView() {
-  return h("div.view", h("div.welcome",
-    h("h1", t("Answers you can check.")),
-    h("p.lead", t("A collection holds the documents that corrag answers from. There is none yet.")),
-    may("write") && button("primary", t("New collection"), createCollection),
-  ));
+  return h(
+    "div.view",
+    h(
+      "div.welcome",
+      h("h1", t("Answers you can check.")),
+      h(
+        "p.lead",
+        t("A collection holds the documents that corrag answers from. There is none yet."),
+      ),
+      may("write") && button("primary", t("New collection"), createCollection),
+    ),
+  );
 }
 
 async function packField(chosen) {

@@ -6,7 +6,8 @@ import { t } from "../language.js";
 /** `take` gets a list of `{id, file}`. As in `corrag ingest`, an id is the path inside the folder. */
 export function dropZone(take, signal) {
   const picker = h("input", { type: "file", multiple: true, hidden: true, onchange });
-  const zone = h("div.drop",
+  const zone = h(
+    "div.drop",
     icon("upload"),
     h("p", h("strong", t("Drop files or folders here"))),
     h("p.hint", "PDF · Word · Excel · PowerPoint · HWP · HTML · Markdown · CSV · JSON"),
@@ -40,7 +41,7 @@ const named = (file, folder = "") => ({ id: (folder + file.name).normalize("NFC"
 
 async function inside(directory, folder = "") {
   const [reader, found] = [directory.createReader(), []];
-  for (let entries; (entries = await new Promise(reader.readEntries.bind(reader))).length; ) {
+  for (let entries; (entries = await new Promise(reader.readEntries.bind(reader))).length;) {
     for (const entry of entries.filter(({ name }) => !/^(\.|~\$)/.test(name))) {
       if (entry.isDirectory) found.push(...(await inside(entry, `${folder}${entry.name}/`)));
       else found.push(named(await new Promise(entry.file.bind(entry)), folder));

@@ -9,7 +9,13 @@ const AT_ONCE = 3;
 const POLL_SECONDS = 0.7;
 /** The share of the bar that sending takes. */
 const SENDING = 0.25;
-const STATES = { received: t("Reading"), parsed: t("Indexing"), keyword: t("Indexing"), ready: t("Ready"), removed: t("Replaced") };
+const STATES = {
+  received: t("Reading"),
+  parsed: t("Indexing"),
+  keyword: t("Indexing"),
+  ready: t("Ready"),
+  removed: t("Replaced"),
+};
 
 const lists = new Map();
 const waiting = [];
@@ -19,7 +25,8 @@ addEventListener("beforeunload", (event) => unsent && event.preventDefault());
 
 /** Its `element` fires `indexed` after each file. */
 export function uploadsOf(collection) {
-  if (!lists.has(collection)) lists.set(collection, h("ul.rows.uploads", { "aria-label": t("Uploads") }));
+  if (!lists.has(collection))
+    lists.set(collection, h("ul.rows.uploads", { "aria-label": t("Uploads") }));
   const element = lists.get(collection);
 
   function add(files) {
@@ -34,7 +41,9 @@ export function uploadsOf(collection) {
       }
       seen.add(id);
       unsent += 1;
-      waiting.push(() => send(collection, id, file, row).then(() => element.dispatchEvent(new Event("indexed"))));
+      waiting.push(() =>
+        send(collection, id, file, row).then(() => element.dispatchEvent(new Event("indexed"))),
+      );
     }
     advance();
   }
@@ -44,21 +53,27 @@ export function uploadsOf(collection) {
 
 function advance() {
   for (; running < AT_ONCE && waiting.length; running += 1) {
-    waiting.shift()().finally(() => {
-      running -= 1;
-      advance();
-    });
+    waiting
+      .shift()()
+      .finally(() => {
+        running -= 1;
+        advance();
+      });
   }
 }
 
 async function send(collection, id, file, row) {
   try {
-    const sending = upload(collection, id, file, (share) => row.show(t("Sending"), share * SENDING));
+    const sending = upload(collection, id, file, (share) =>
+      row.show(t("Sending"), share * SENDING),
+    );
     let job = await sending.finally(() => (unsent -= 1));
     while (job.state === "running") {
       row.show(STATES[job.documents[0].state], SENDING + job.progress * (1 - SENDING));
       await pause(POLL_SECONDS);
-      job = await get(url`v1/jobs/${job.id}`).catch((error) => (passing(error) ? job : Promise.reject(error)));
+      job = await get(url`v1/jobs/${job.id}`).catch((error) =>
+        passing(error) ? job : Promise.reject(error),
+      );
     }
     const [{ state, unchanged, error }] = job.documents;
     const problem = error ?? job.error;
@@ -74,7 +89,11 @@ function uploadRow(id) {
   const state = h("span.hint", t("Waiting"));
   const element = h("li", h("div.grow", h("span", id), bar), state);
   const end = (...content) =>
-    fill(element, content, iconButton("close", t("Dismiss {name}", { name: id }), () => element.remove()));
+    fill(
+      element,
+      content,
+      iconButton("close", t("Dismiss {name}", { name: id }), () => element.remove()),
+    );
   return {
     element,
     show(label, share) {

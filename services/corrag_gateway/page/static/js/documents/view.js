@@ -19,7 +19,12 @@ export async function documentsView({ collection, signal }) {
   const uploads = uploadsOf(name);
   const list = h("div.stack", { tabindex: -1 });
   const count = h("p.hint");
-  const filter = h("input", { type: "search", "aria-label": t("Find by name"), placeholder: t("Find by name"), oninput: () => draw() });
+  const filter = h("input", {
+    type: "search",
+    "aria-label": t("Find by name"),
+    placeholder: t("Find by name"),
+    oninput: () => draw(),
+  });
   let documents = [];
 
   async function load() {
@@ -31,17 +36,24 @@ export async function documentsView({ collection, signal }) {
 
   function draw(limit = SHOWN) {
     const wanted = filter.value.trim().toLowerCase();
-    const found = documents.filter(({ id, title }) => `${title} ${id}`.toLowerCase().includes(wanted));
-    fill(list,
-      found.length ? h("ul.rows.documents", found.slice(0, limit).map(row)) : h("p.empty", t("No documents.")),
+    const found = documents.filter(({ id, title }) =>
+      `${title} ${id}`.toLowerCase().includes(wanted),
+    );
+    fill(
+      list,
+      found.length
+        ? h("ul.rows.documents", found.slice(0, limit).map(row))
+        : h("p.empty", t("No documents.")),
       found.length > limit && button("link", t("Show more"), () => draw(limit + SHOWN)),
     );
   }
 
   function row({ id, title, state, warnings }) {
-    return h("li",
+    return h(
+      "li",
       h("span.kind", { "aria-hidden": "true" }, id.match(/\.(\w{1,4})$/)?.[1] ?? "txt"),
-      h("div.grow",
+      h(
+        "div.grow",
         button("name", title || id, () => openDocument(name, id)),
         title && title !== id && h("p.hint", id),
         warnings.map((text) => h("p.hint.caution", text)),
@@ -64,17 +76,25 @@ export async function documentsView({ collection, signal }) {
   async function add(files) {
     const held = new Set(documents.map(({ id }) => id));
     const names = files.map(({ id }) => id).filter((id) => held.has(id));
-    const question = [h("p", t("These names are in the collection already:")), h("p.hint.names", names.join(", "))];
-    if (!names.length || (await ask(t("Replace documents?"), question, t("Replace"), () => {}))) uploads.add(files);
+    const question = [
+      h("p", t("These names are in the collection already:")),
+      h("p.hint.names", names.join(", ")),
+    ];
+    if (!names.length || (await ask(t("Replace documents?"), question, t("Replace"), () => {})))
+      uploads.add(files);
   }
 
   await load();
   uploads.element.addEventListener("indexed", load, { signal });
   const packName = t("Pack: {pack}", { pack });
-  return h("div.view",
-    h("header",
+  return h(
+    "div.view",
+    h(
+      "header",
       h("div", h("h1", t("Documents")), count),
-      may("write") ? button("plain", packName, () => changePack(collection)) : h("span.badge", packName),
+      may("write")
+        ? button("plain", packName, () => changePack(collection))
+        : h("span.badge", packName),
     ),
     may("write") && [dropZone(add, signal), uploads.element],
     filter,
@@ -84,5 +104,7 @@ export async function documentsView({ collection, signal }) {
 
 async function everyDocument(collection, offset = 0) {
   const page = await get(inCollection(collection, "/documents"), { offset, limit: FETCHED });
-  return page.length < FETCHED ? page : page.concat(await everyDocument(collection, offset + FETCHED));
+  return page.length < FETCHED
+    ? page
+    : page.concat(await everyDocument(collection, offset + FETCHED));
 }
