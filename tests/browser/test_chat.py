@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from corrag.schemas import Answer, Job
 from support.page import DOSE, LEAFLET, MARKUP
+from support.table_samples import FILES
 
 EVENTS = "**/v1/jobs/*/events"
 
@@ -27,15 +28,23 @@ def test_a_sentence_leads_to_its_passage_and_on_to_its_document(visitor):
     expect(panel.locator(".timeline li").first).to_contain_text("Round 1")
 
 
-def test_a_table_has_its_real_headers_and_a_choice_picks_the_cell(visitor):
-    asked = visitor.ask("What is the market share of Morrow?")
-    asked.locator(".choices").get_by_role("button", name="2024").click()
+def test_a_choice_is_a_chip_that_leads_to_its_table(visitor):
+    body = {"documents": [{"id": "welding.html", "text": FILES["welding.html"]}]}
+    visitor.api.post("/v1/collections/welding/documents?wait=true", json=body).raise_for_status()
+    visitor.open("chat", "welding")
+    chips = visitor.ask("철판 아크용접 품셈 알려줘").locator(".choices button")
+    chips.nth(1).click()
     table = visitor.page.locator(".turn").nth(1).locator("table")
+    expect(table.locator("tbody td")).to_have_text(["12", "0.240", "7", "20", "0.350", "11"])
+    expect(chips.first).to_be_disabled()
+
+
+def test_a_table_has_its_real_headers_and_its_answering_cells_marked(visitor):
+    table = visitor.ask("What was Morrow's market share in 2024?").locator("table")
     expect(table.locator("mark")).to_have_text(["22.5"])
     expect(table.locator("thead tr")).to_have_count(2)
     expect(table.locator("th[rowspan='2']")).to_have_text("Brand")
     expect(table.locator("th[colspan='2']")).to_have_text("Share (%)")
-    expect(asked.locator(".choices button").first).to_be_disabled()
 
     worked = visitor.ask("By how much did Leafline's share change from 2024 to 2025?")
     expect(worked.locator(".calculation")).to_contain_text("1.6")

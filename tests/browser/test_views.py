@@ -42,6 +42,22 @@ def test_documents_are_dropped_previewed_replaced_and_deleted(visitor):
     assert visitor.api.get("/v1/collections/단가표").json()["documents"] == 0
 
 
+def test_a_dropped_folder_gives_ids_by_path_and_skips_hidden_files(visitor, tmp_path):
+    (tmp_path / "2025").mkdir()
+    for name in ("notes.txt", "2025/notes.txt", ".DS_Store"):
+        (tmp_path / name).write_text(f"The notes in {name}.")
+    visitor.api.put("/v1/collections/folder").raise_for_status()
+    visitor.open("documents", "folder")
+    mouse = visitor.page.context.new_cdp_session(visitor.page)
+    data = {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        mouse.send("Input.dispatchDragEvent", {"type": kind, "x": 700, "y": 200, "data": data})
+    expect(visitor.page.locator(".uploads .done")).to_have_count(2)
+    expect(visitor.page.locator(".uploads li")).to_have_count(2)
+    listed = visitor.api.get("/v1/collections/folder/documents").json()
+    assert [one["id"] for one in listed] == ["2025/notes.txt", "notes.txt"]
+
+
 def test_a_profile_is_seen_corrected_exported_and_erased(visitor):
     page = visitor.page
     page.get_by_title("Change user").click()

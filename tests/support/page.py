@@ -52,7 +52,9 @@ class Visitor:
 
     def open(self, view, collection="main"):
         self.page.goto(f"/#/{collection}/{view}")
-        self.page.wait_for_selector(f'[aria-current][href="#/{collection}/{view}"]', state="attached")
+        self.page.wait_for_selector(
+            f'[aria-current][href="#/{collection}/{view}"]', state="attached"
+        )
 
     def send(self, question):
         """Its turn, which may still be under way."""

@@ -8,8 +8,9 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
+from redis import RedisError
 
-from corrag.errors import Unauthorized
+from corrag.errors import Unauthorized, Unavailable
 from corrag.schemas.keys import Grant, NewKey
 from corrag_gateway.access import Admin
 from corrag_gateway.backend import Services
@@ -41,7 +42,10 @@ async def sign_in(
     backend: Services, response: Response, sign_in_code: Annotated[str, Header()] = ""
 ) -> NewKey:
     """The code comes in a header, so that a caller with no key has no body read."""
-    stored = await backend.redis.getdel(_place(sign_in_code))
+    try:
+        stored = await backend.redis.getdel(_place(sign_in_code))
+    except (RedisError, OSError):
+        raise Unavailable("Redis cannot be reached.") from None
     if stored is None:
         raise Unauthorized(_SPENT)
     keyring = Keyring(backend.database, backend.settings)
