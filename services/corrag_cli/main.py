@@ -28,6 +28,7 @@ from corrag_cli.common import (
 from corrag_cli.display import printable, show_answer
 from corrag_cli.doctor import doctor
 from corrag_cli.evaluation.command import eval_command
+from corrag_cli.load.command import loadtest
 from corrag_cli.local import find_stack
 from corrag_cli.quality import experiments, ratings
 from corrag_cli.simulation.command import simulate
@@ -149,6 +150,7 @@ def delete(
 
 app.command()(doctor)
 app.command()(simulate)
+app.command()(loadtest)
 app.command("eval")(eval_command)
 app.command()(ratings.calibrate)
 app.command()(ratings.export_ratings)

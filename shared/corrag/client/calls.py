@@ -16,7 +16,8 @@ from corrag.schemas import Problem
 if TYPE_CHECKING:
     from corrag.client import AsyncClient, Client
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
