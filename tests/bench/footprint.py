@@ -1,12 +1,14 @@
 """The rows on the stack itself."""
 
 from bench.figures import Figure
-from bench.timing import timed
+from bench.rig import INSTANT
+from bench.timing import WARM_UP, timed
 
 
 def memory(rig):
     """After the other rows' work, and with a page that processes share counted in each."""
-    processes = rig.collection and rig.processes()
+    rig.ask(rig.collection, WARM_UP, 1, INSTANT)
+    processes = rig.processes()
     resident = sum(one.memory_info().rss for one in processes)
     yield Figure("Memory, GB", resident / 1e9, "<= 4", f"resident, in {len(processes)} processes")
 

@@ -42,15 +42,17 @@ def build(_variant, documents, url, settings):
     store, key = _indexed(documents, settings), Secret.from_token("none")
     template = [ChatMessage.from_system(ANSWER), ChatMessage.from_user(_PROMPT)]
     components = {
-        "embedder": SentenceTransformersTextEmbedder(settings.embed_model, progress_bar=False),
+        "embedder": SentenceTransformersTextEmbedder(
+            model=settings.embed_model, progress_bar=False
+        ),
         "by_meaning": InMemoryEmbeddingRetriever(store),
         "by_words": InMemoryBM25Retriever(store),
         "joiner": DocumentJoiner(),
         "ranker": SentenceTransformersSimilarityRanker(
             model=settings.rerank_model, top_k=PASSAGES, meta_fields_to_embed=["title"]
         ),
-        "prompt": ChatPromptBuilder(template, required_variables="*"),
-        "model": OpenAIChatGenerator(key, MODEL, api_base_url=url),
+        "prompt": ChatPromptBuilder(template=template, required_variables="*"),
+        "model": OpenAIChatGenerator(api_key=key, model=MODEL, api_base_url=url),
     }
     pipeline = Pipeline()
     for name, component in components.items():
@@ -70,7 +72,7 @@ def _indexed(documents, settings):
     whole = [Document(content=one.text, meta={"title": one.title}) for one in documents]
     passages = DocumentSplitter(split_overlap=32).run(whole)["documents"]
     embedder = SentenceTransformersDocumentEmbedder(
-        settings.embed_model, meta_fields_to_embed=["title"], progress_bar=False
+        model=settings.embed_model, meta_fields_to_embed=["title"], progress_bar=False
     )
     embedder.warm_up()
     store.write_documents(embedder.run(passages)["documents"])
