@@ -117,4 +117,5 @@ class Flights:
 
 def _state(connection: Connection, job_id: str, hold: bool = False) -> str | None:
     query = select(jobs.c.state).filter_by(id=job_id)
-    return connection.scalar(query.with_for_update(read=True) if hold else query)
+    state: str | None = connection.scalar(query.with_for_update(read=True) if hold else query)
+    return state

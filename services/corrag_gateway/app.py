@@ -58,7 +58,7 @@ def create_app(settings: Settings) -> FastAPI:
     backend = Backend(settings)
     mcp = mcp_app(backend)
     app = FastAPI(
-        lifespan=lambda _: mcp.router.lifespan_context(mcp),
+        lifespan=lambda _: mcp.router.lifespan_context(mcp),  # type: ignore[arg-type]
         title="corrag",
         summary="Answers from your documents, checked sentence by sentence.",
         version=__version__,

@@ -18,7 +18,8 @@ class DrainingServer(uvicorn.Server):
         self._backend = config.app.state.backend
         self._seconds = self._backend.settings.drain_seconds
         config.timeout_graceful_shutdown = self._seconds + _LAST_WORDS_SECONDS
-        AppStatus.disable_automatic_graceful_drain()  # it would cut streams before their `final`
+        # It would cut streams before their `final`.
+        AppStatus.disable_automatic_graceful_drain()  # type: ignore[no-untyped-call]
         super().__init__(config)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:

@@ -28,11 +28,11 @@ class Consumer(CeleryConsumer):  # type: ignore[misc]
         return connection.ensure_connection(warn, callback=maybe_shutdown, **pauses)
 
 
-class _Channel(transport.Channel):  # type: ignore[misc]
+class _Channel(transport.Channel):
     def _brpop_read(self, **options: Any) -> Any:
         """What is no Celery message would end the process. A job that lost one is started again."""
         try:
-            return super()._brpop_read(**options)
+            return super()._brpop_read(**options)  # type: ignore[no-untyped-call]
         except (ValueError, LookupError, TypeError, AttributeError):
             _log.exception("dropped what was no message")
             return True

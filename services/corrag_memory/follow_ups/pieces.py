@@ -19,9 +19,9 @@ _KOREAN_VERB = re.compile(r"(?:요|까|니다|죠|줘|[하되있없]\w*|[어아�
 _FUNCTION_WORDS = frozenset(
     """a about after also am an and any are as at be been before but by can could did do does
     during else for from get gets had has have he her him his how i if in instead into is it its
-    many may me more much must my need not of often on one ones or other our over per same she should so
-    some tell than that the their them then there these they this those to under us was we were
-    what when where which while who why will with would you your s
+    many may me more much must my need not of often on one ones or other our over per same she
+    should so some tell than that the their them then there these they this those to under us was
+    we were what when where which while who why will with would you your s
     그 그거 그것 이 이거 저 제 내 나 좀 더 또 뭐 뭔 무엇 무슨 어떤 어느 어디 언제 얼마 얼마나 몇
     왜 누구 누가 같이 함께 것 거 건 수 때 중 경우""".split()
 )

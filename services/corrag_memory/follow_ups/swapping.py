@@ -66,7 +66,7 @@ def _with_year(core: str, question: str) -> str:
 
 
 def _sibling(phrase: str, question: str) -> tuple[int, int] | None:
-    """Where the question has another of its kind: "sick leave" for "annual leave", 홍차 for 녹차."""
+    """Where the question has one of its kind: "sick leave" for "annual leave", 홍차 for 녹차."""
     words = other_words(question, [])
     *modifiers, head = phrase.split() or [""]
     if len(modifiers) == 1 and not is_aspect(head):

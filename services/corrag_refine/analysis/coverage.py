@@ -30,7 +30,7 @@ def coverage(turn: Round, backed: Sequence[Backed]) -> dict[int, float]:
     texts = [text for one in backed for text in (one.text, *one.grounds)]
     said = Evidence([Source(text) for text in texts])
     held = lexicon.with_synonyms(" ".join(texts))
-    known = keys(" ".join(one.text for one in [*turn.sources, *turn.findings]))
+    known = keys(" ".join([one.text for one in turn.sources] + [one.text for one in turn.findings]))
     added = {one.part for one in turn.evidence if one.facts or one.leads_to is not None}
     cited = {place.evidence.passage_id for one in backed for place in one.places}
     plain = {one.part for one in turn.usable if one.passage_id in cited}

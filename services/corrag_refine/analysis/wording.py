@@ -51,7 +51,7 @@ _NEXT = re.compile(r",? (?:but|and|while|whereas) |; |(?<=[고며]),? |(?<=지�
 _IN_YEAR = re.compile(r" in \d{4}(?= to )")
 """Or "in 2024 to 24%" would be read as a range."""
 _LABEL = re.compile(r"(?:rank |number |no\. ?|#)$")
-_WORDED = {"twice": 2, "double": 2, "half": Decimal("0.5"), "절반": Decimal("0.5")}
+_WORDED = {"twice": "2", "double": "2", "half": "0.5", "절반": "0.5"}
 _OF_RANK = re.compile(r"ahead|behind|leads|trail|outranks|앞|뒤", re.I)
 
 

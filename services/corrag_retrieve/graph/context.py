@@ -64,7 +64,7 @@ def _confirmation(
     """The fact that a question of yes or no states. That the graph lacks it is no denial."""
     one, other = sorted(named, key=lambda mention: mention.particle not in ("'s", "'", "의"))
     asked = read_yes_or_no(texts, one, other)
-    return asked and _answer(graph, graph.root(one.key), asked, language, [other.key])
+    return _answer(graph, graph.root(one.key), asked, language, [other.key]) if asked else None
 
 
 def _answer(

@@ -15,7 +15,7 @@ def shortest_paths(graph: Graph, start: str, goal: str, hops: int, limit: int) -
     sides: list[Reached] = [{graph.root(start): []}, {graph.root(goal): []}]
     seen = {*sides[0], *sides[1]}
     for left in range(hops if len(seen) == 2 else 0, 0, -1):
-        if found := _joined(graph, *sides, limit):
+        if found := _joined(graph, sides[0], sides[1], limit):
             paths = [(graph.edges(path), len(path)) for path in found[:limit]]
             return [edges for edges, length in paths if len(edges) == length]
         if left == 1:

@@ -120,14 +120,18 @@ class Graph:
         fact = GraphFact(**link._mapping, **read, document_id=owner.document_id)
         citation = schemas.Citation(**owner._mapping, **read, score=1)
         dated = [fact.period] if fact.period in fact.quote else []
-        cell = table and schemas.Cell(
-            document_id=owner.document_id,
-            table_id=table.id,
-            row=link.row_at,
-            column=link.column_at,
-            value=fact.object,
-            row_label=" > ".join(filter(None, [fact.subject, *dated])),
-            column_label=fact.relation if table.triples else table.columns[link.column_at],
+        cell = (
+            None
+            if table is None
+            else schemas.Cell(
+                document_id=owner.document_id,
+                table_id=table.id,
+                row=link.row_at,
+                column=link.column_at,
+                value=fact.object,
+                row_label=" > ".join(filter(None, [fact.subject, *dated])),
+                column_label=fact.relation if table.triples else table.columns[link.column_at],
+            )
         )
         ends = self.root(link.subject_key), link.object_key and self.root(link.object_key)
         return Edge(

@@ -79,7 +79,7 @@ def _fitted(value: Any, schema: Schema, aliases: dict[str, str]) -> Any:
         spelt |= {squeezed(other): name for other, name in aliases.items()}
         fitted: dict[str, Any] = {}
         for key, one in value.items():
-            name = spelt.get(squeezed(key), key)
+            name = spelt.get(squeezed(key), str(key))
             if name in fields and one in (None, "", [], {}, "null"):
                 continue
             one = _fitted(one, fields[name], {}) if name in fields else one

@@ -63,7 +63,9 @@ def read_column(
     rows, parts = layout.table.rows, []
     for start in range(0, len(rows), MARK_ROWS):
         check_time()
-        parts.append(pl.Series([row[at] for row in rows[start : start + MARK_ROWS]], dtype=str))
+        parts.append(
+            pl.Series([row[at] for row in rows[start : start + MARK_ROWS]], dtype=pl.String)
+        )
     cells = _filled(pl.concat(parts, rechunk=True).to_frame("text"), layout, at)
     cells = cells.with_columns(unit=pl.lit("", pl.Categorical))
     if kind == "number":
@@ -134,5 +136,5 @@ def _dates(cells: pl.DataFrame) -> pl.DataFrame:
 
 
 def _mapped(column: str, mapping: dict[str, str]) -> pl.Expr:
-    old, new = (pl.Series(list(one), dtype=str) for one in (mapping, mapping.values()))
+    old, new = (pl.Series(list(one), dtype=pl.String) for one in (mapping, mapping.values()))
     return pl.col(column).replace_strict(old, new, default=None, return_dtype=pl.String)

@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from typing import Any
 
 import polars as pl
 from rapidfuzz import process
@@ -20,7 +21,7 @@ from corrag_retrieve.tools.values import Amount, amount_of, date_key
 JOIN_SLACK = 100_000
 """How many rows a join may yield beyond those of its two tables."""
 
-COMPARISONS: dict[Op, Callable[[pl.Expr, object], pl.Expr]] = {
+COMPARISONS: dict[Op, Callable[[pl.Expr, Any], pl.Expr]] = {
     "=": operator.eq,
     "!=": operator.eq,
     ">": operator.gt,

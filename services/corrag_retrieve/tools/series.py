@@ -249,10 +249,8 @@ class Series:
                 self._rows.notes.append(
                     f"These are {REPORTED} of {len(side.values):,}. Name others in `of`."
                 )
-            places = range(len(side.values))
-            return list(
-                islice(reversed(places) if RANK.search(side.term.name) else places, REPORTED)
-            )
+            every = range(len(side.values))
+            return list(islice(reversed(every) if RANK.search(side.term.name) else every, REPORTED))
         column, places = side.keys[0].columns[0], []
         firsts = side.groups.rows.narrowed(side.groups.frame["members"].list.first())
         for name in self._of:

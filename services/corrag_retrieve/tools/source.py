@@ -36,7 +36,7 @@ _lock = threading.Lock()
 
 def _size(frame: pl.DataFrame) -> int:
     """The estimate leaves out the 16 bytes by which each text is found."""
-    return int(frame.estimated_size()) + 16 * len(frame) * frame.dtypes.count(pl.String)
+    return int(frame.estimated_size()) + 16 * len(frame) * frame.dtypes.count(pl.String())
 
 
 @dataclass(frozen=True, eq=False)

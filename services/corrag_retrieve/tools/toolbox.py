@@ -114,9 +114,8 @@ def _plug_ins() -> Iterator[Tool[Any]]:
 
 
 def _spec(tool: Tool[Any]) -> ToolSpec:
-    return ToolSpec(
-        name=tool.name, description=tool.description, parameters=schema_of(tool.arguments)
-    )
+    arguments: type = tool.arguments
+    return ToolSpec(name=tool.name, description=tool.description, parameters=schema_of(arguments))
 
 
 def _offered(tool: Tool[Any], bench: Bench) -> bool:

@@ -18,14 +18,14 @@ FILE_TYPE = "application/octet-stream"
 
 class _Questions:
     @endpoint
-    def ask(self, collection: str, question: str, **fields: Any) -> Call[schemas.Answer]:
+    def ask(self, /, collection: str, question: str, **fields: Any) -> Call[schemas.Answer]:
         """`fields` are the rest of `AskRequest`, such as `user_id` and `options`."""
         body = {"collection": collection, "question": question, **fields}
         return call("POST", path("ask"), a(schemas.Answer), body)
 
     @endpoint
     def search(
-        self, collection: str, query: str, k: int = 5, **fields: Any
+        self, /, collection: str, query: str, k: int = 5, **fields: Any
     ) -> Call[list[schemas.Hit]]:
         body = {"collection": collection, "query": query, "k": k, **fields}
         return call("POST", path("search"), lambda found: a(schemas.SearchResult)(found).hits, body)
@@ -65,7 +65,7 @@ class _Documents:
         return call("GET", path("collections"), a(list[schemas.Collection]))
 
     @endpoint
-    def put_collection(self, collection: str, **fields: Any) -> Call[schemas.Collection]:
+    def put_collection(self, /, collection: str, **fields: Any) -> Call[schemas.Collection]:
         """`fields` are those of `CollectionRequest`, such as `pack`."""
         return call("PUT", _in(collection), a(schemas.Collection), fields)
 

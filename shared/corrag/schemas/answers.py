@@ -114,7 +114,7 @@ class ScoreParts(BaseModel):
 
     def weighted(self, weights: tuple[float, float, float], kept: float = 1) -> float:
         """The score. `kept` is the share of a draft's sentences that passed."""
-        return math.prod(map(pow, self.factors(kept), weights))
+        return math.prod(map(math.pow, self.factors(kept), weights))
 
     def factors(self, kept: float = 1) -> tuple[float, float, float]:
         # Half from the verdicts and half from their strength, so a sound paraphrase loses little.

@@ -59,13 +59,14 @@ class Conversations:
 
     def speaks_of(self, past: Past, words: Sequence[str]) -> bool:
         """Whether the document that an answer cites first holds all these words."""
-        cited = [*past.answer.citations, *past.answer.cells] if past.answer else []
+        answer = past.answer or Answer(text="", status="no_answer")
+        cited = [one.document_id for one in answer.citations or answer.cells]
         if not cited:
             return False
         drawn = select(contents.c.revision_id).join(revisions).join(job_revisions)
         drawn = drawn.where(
             job_revisions.c.job_id == past.job_id,
-            revisions.c.document_id == cited[0].document_id,
+            revisions.c.document_id == cited[0],
             *(contents.c.text.icontains(word, autoescape=True) for word in words),
         )
         return bool(self._all(drawn.limit(1)))

@@ -124,7 +124,9 @@ class Uploads:
         query = query.where(revisions.c.id == revision_id, revisions.c.state == "received")
         with self._database.read() as connection:
             row = connection.execute(query).first()
-        return row and Upload(row.document_id, row.file, row.title, row.media_type, row.metadata)
+        if row is None:
+            return None
+        return Upload(row.document_id, row.file, row.title, row.media_type, row.metadata)
 
     def pack_of(self, revision_id: int) -> str:
         query = select(collections.c.pack).join(revisions).where(revisions.c.id == revision_id)
