@@ -31,6 +31,7 @@ def excerpts(passages: Sequence[Evidence], budget: int) -> list[Evidence]:
         text = _shortened(item, share).text
         while count_tokens(text) > share:
             text = text[: len(text) * share // count_tokens(text)]
+            text = text.rpartition(" ")[0] or text  # half a figure would be another figure
         cut[at] = item.model_copy(update={"text": text, "sentences": []})
         budget -= count_tokens(text)
     return [cut[at] for at in sorted(cut)]

@@ -37,6 +37,16 @@ def ask(stack):
             ["정산팀이 담당한다", "김민지"],
         ),
         ("Which was founded first, Norvane or Tessaro?", ["norvane", "tessaro"], ["2004", "1987"]),
+        (
+            "한빛전자와 다온가구 중 어느 회사가 먼저 설립되었나요?",
+            ["k-hanbit", "k-daon"],
+            ["1998", "2011"],
+        ),
+        (
+            "Which team owns the billing service, and who manages it?",
+            ["billing", "ledger"],
+            ["owned by the Ledger team", "Dana Whitlock manages"],
+        ),
     ],
 )
 def test_a_whole_chain_is_quoted_hop_by_hop(ask, question, documents, quoted):
@@ -54,6 +64,7 @@ def test_a_whole_chain_is_quoted_hop_by_hop(ask, question, documents, quoted):
     [
         "Who manages the team that owns the notification service?",
         "Who manages the team that owns the shipping service?",
+        "Who leads the team that maintains the wiki?",
         "Which was founded first, Norvane or Brindle?",
         "알림 서비스를 담당하는 팀의 팀장은 누구인가요?",
     ],
@@ -61,7 +72,7 @@ def test_a_whole_chain_is_quoted_hop_by_hop(ask, question, documents, quoted):
 def test_half_a_chain_is_not_an_answer(ask, question):
     answer = ask(question)
     assert answer["status"] in ("partial", "no_answer"), answer["text"]
-    assert not any(name in answer["text"] for name in ("Dana", "Omar", "김민지", "박준호"))
+    assert not any(name in answer["text"] for name in ("Dana", "Omar", "Sofia", "김민지", "박준호"))
     assert "swordfish" not in json.dumps(answer)
 
 

@@ -19,6 +19,7 @@ from corrag_retrieve.search import Candidate, Searcher
 _CLEAR_LEAD = 0.5
 """How far a chain must be ahead of one that goes by other names."""
 _MOST_READ = 3
+_MOST_OF_IT = 0.6
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Confirmer:
 
     def chain(self, chains: Sequence[Chain]) -> list[Link]:
         """The hops of the best chain, if every one of them holds."""
-        if not (chain := _whole(chains)):
+        if not (chain := _whole(chains)) or not self._covers(chain):
             return []
         *queries, final = hop_queries(chain)
         names = [name.text if name else "" for name in [None, *chain.entities]]
@@ -66,6 +67,12 @@ class Confirmer:
             about = {page: page.mentions(name) for page in (own or naming)[:_MOST_READ]}
             links.append(Link(query, name.text, self._rated(query, about)))
         return sorted(links, key=lambda link: not link.evidence)
+
+    def _covers(self, chain: Chain) -> bool:
+        """A word that no document uses is taken for the asker's own way of putting it."""
+        quest = chain.quest
+        known = [key for key, count in self._corpus.counts(quest.weights).items() if count]
+        return quest.share(chain.cover) >= _MOST_OF_IT * quest.weight(known)
 
     def _rated(self, query: str, about: Mapping[Page, Collection[int]]) -> list[Evidence]:
         """`about` gives each page with the sentences of it that may be quoted."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from corrag.text.asking import WH
+from corrag.text.asking import VERB, WH
 from corrag.text.vocabulary import is_frame
 from corrag_retrieve.analysis import Term
 from corrag_retrieve.hops.kinds import bears_a_name
@@ -25,6 +25,8 @@ _PHRASE = re.compile(
 _WH = re.compile(rf"\b{WH}|\bwhom\b", re.I)
 _IDENTIFIES = re.compile(r"(?:what|who|which)(?: is| are| was| were|'s) $", re.I)
 _AUXILIARY = re.compile(r"\b(?:is|are|was|were|do|does|did) $")
+_WANTS_A_NAME = re.compile(rf"\b(?:which|whom?)\b|\bwhat (?!{VERB})|어[느떤디]|누[구가]", re.I)
+_PRONOUN = re.compile(r"\b(?:its?|the[ym]|their|s?he|him|his|her)\b|\b(?:그|해당) |그곳", re.I)
 _PLURAL = re.compile(r"[^su]s$")
 _ASKS_ITS_NAME = frozenset({"제목", "명칭", "곡명", "성명"})
 _KOREAN_WORD = re.compile(r"\S+(?= ((?:[가-힣]+ )??[가-힣]+?)(?:의|[이가은는을를]|에서?) )")
@@ -51,6 +53,11 @@ class Nesting:
 
 def nesting_of(text: str, terms: Sequence[Term]) -> Nesting | None:
     return _korean(text, terms) or _english(text, terms)
+
+
+def asks_of_answer(first: str, second: str) -> bool:
+    """As "Who manages it?" does after "Which team owns search?"."""
+    return bool(_WANTS_A_NAME.search(first) and _PRONOUN.search(second))
 
 
 def _english(text: str, terms: Sequence[Term]) -> Nesting | None:

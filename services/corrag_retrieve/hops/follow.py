@@ -4,20 +4,22 @@ import re
 from collections.abc import Sequence
 
 from corrag.messages import Round
+from corrag.text.chatter import without_chatter
 from corrag.text.language import language_of
+from corrag.text.sentences import sentences
 from corrag_retrieve import bm25
 from corrag_retrieve.corpus import Corpus
 from corrag_retrieve.fit.wording import Wording
 from corrag_retrieve.hops.beam import Beam
 from corrag_retrieve.hops.chains import Chain, likeliest_steps
 from corrag_retrieve.hops.confirming import Confirmer, Link
-from corrag_retrieve.hops.cues import Nesting, nesting_of
-from corrag_retrieve.hops.halves import is_half, lacks_a_subject
+from corrag_retrieve.hops.cues import Nesting, asks_of_answer, nesting_of
+from corrag_retrieve.hops.halves import falls_short, is_half
 from corrag_retrieve.hops.names import names_in
 from corrag_retrieve.hops.pages import Page, Quest
 from corrag_retrieve.hops.placing import adopt, arrange
 from corrag_retrieve.hops.rewording import described
-from corrag_retrieve.hops.sides import COMPARES, sides_of
+from corrag_retrieve.hops.sides import COMPARES, pair_in, sides_of
 from corrag_retrieve.question import Part, read_question, whole_question
 from corrag_retrieve.search import Searcher
 
@@ -62,14 +64,16 @@ class _Follower:
     def quest(self, parts: Sequence[Part], number: int) -> Quest | None:
         """None where the wording gives no sign of a second hop."""
         analyzer, own, first = self._searcher.analyzer, parts[number], parts[0].asked
-        leans = bool(number) and own.text != own.asked
+        leans = bool(number) and asks_of_answer(first, own.asked)
         text = f"{first} {own.asked}" if leans else own.text
-        part = whole_question(text if parts[1:] else self._turn.ask.question, analyzer)
+        if not parts[1:]:  # a statement before the question may be its first hop
+            text = " ".join(map(without_chatter, sentences(self._turn.ask.question))).strip()
+        part = whole_question(text, analyzer)
         nesting = nesting_of(part.text, part.terms)
         if leans:
             focus = frozenset(term.key for term in part.terms if term.start > len(first))
             nesting = Nesting(0, len(first), focus)
-        names = names_in(Wording(part.text, analyzer))
+        names = pair_in(part.text, analyzer) or names_in(Wording(part.text, analyzer))
         proper = len(part.terms) >= _FEWEST_TERMS and _PROPER_NAME.search(part.text)
         claim = part.wanted == "yes_or_no" and not COMPARES.search(part.text)
         if not (nesting or (proper and not claim) or sides_of(part.text, names)):
@@ -84,20 +88,21 @@ class _Follower:
         )
         page = Page(lead, quest, self._searcher.analyzer) if lead else None
         sides = sides_of(quest.text, quest.names)
-        sides = {} if page and sides.keys() <= page.anchors else sides
-        half = bool(page and is_half(quest, page, page.evidence.best_sentence or 0))
+        if page and all(one in page.anchors or one.text in page.evidence.text for one in sides):
+            sides = {}
+        half = bool(page and is_half(quest, page, page.best_line))
         half = half or number in self._chained
         if page and not (sides or half or _leaves_much(quest, page)):
             return []
         if not (chains := Beam(self._searcher, self._corpus, quest).chains()):
             return []
-        lacking = bool(page and lacks_a_subject(page, chains[0]))
+        short = bool(page and falls_short(page, chains[0]))
         links = []
         if sides:
             links = self._confirmer.sides(sides, chains)
-        elif half or lacking or not page:
+        elif half or short or not page:
             links = self._confirmer.chain(chains)
-        if page and not links and (lacking or (half and (not quest.nesting or quest.nesting.firm))):
+        if page and not links and (short or (half and (not quest.nesting or quest.nesting.firm))):
             links = _broken_off(quest, page)
         if links:
             adopt(self._turn, links, number)

@@ -4,6 +4,7 @@ from corrag_retrieve.hops.chains import Chain
 from corrag_retrieve.hops.pages import Page, Quest
 
 _MOSTLY = 0.5
+_MUCH_MORE = 0.25
 
 
 def is_half(quest: Quest, page: Page, line: int) -> bool:
@@ -23,7 +24,15 @@ def is_half(quest: Quest, page: Page, line: int) -> bool:
     )
 
 
-def lacks_a_subject(page: Page, best: Chain) -> bool:
+def falls_short(page: Page, best: Chain) -> bool:
+    """Whether the best chain shows that this passage cannot be the whole answer."""
+    quest = best.quest
+    more = quest.share(best.cover) - quest.share(page.covers[page.best_line])
+    outdone = best.linked and quest.nesting and quest.nesting.firm and more >= _MUCH_MORE
+    return bool(outdone) or _lacks_a_subject(page, best)
+
+
+def _lacks_a_subject(page: Page, best: Chain) -> bool:
     """The question names a document of the best chain, which this passage never mentions."""
     named = (
         step.page.named for step in best.steps if step.page.evidence.title != page.evidence.title

@@ -74,6 +74,11 @@ class Page:
         elsewhere = dict.fromkeys(self.held_anywhere, _ELSEWHERE)
         self.covers: list[Cover] = [elsewhere | dict.fromkeys(one, 1) for one in self.held]
 
+    @property
+    def best_line(self) -> int:
+        """A shortened passage may fall into fewer sentences than it was rated in."""
+        return min(self.evidence.best_sentence or 0, len(self.lines) - 1)
+
     @cached_property
     def anchors(self) -> set[Name]:
         """The question's names that it has, word for word."""

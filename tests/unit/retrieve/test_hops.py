@@ -8,7 +8,7 @@ from corrag_generate.quoting import choose_quotes
 from corrag_retrieve.fit.wording import Wording
 from corrag_retrieve.hops.chains import Step, extend, start
 from corrag_retrieve.hops.confirming import Link
-from corrag_retrieve.hops.cues import nesting_of
+from corrag_retrieve.hops.cues import asks_of_answer, nesting_of
 from corrag_retrieve.hops.halves import is_half
 from corrag_retrieve.hops.names import names_in
 from corrag_retrieve.hops.pages import Page, Quest
@@ -101,6 +101,17 @@ def test_a_comparison_is_asked_of_each_side(analyzer):
         "Which was founded first, Norvane?",
         "Which was founded first, Tessaro?",
     ]
+
+
+def test_two_things_at_once_are_no_comparison(analyzer):
+    quest = quest_of("Can Corvanol and Dremipan be taken at the same time?", analyzer)
+    assert not sides_of(quest.text, quest.names)
+
+
+def test_only_a_pronoun_after_a_request_for_a_name_links_two_parts():
+    assert asks_of_answer("Which team owns search", "who manages it?")
+    assert not asks_of_answer("Who is the CEO?", "Where is the office?")
+    assert not asks_of_answer("What is the dose of Corvanol", "when is it taken?")
 
 
 def test_the_name_in_one_passage_leads_to_the_next(analyzer):
