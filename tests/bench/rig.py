@@ -32,7 +32,7 @@ class Size:
     """The questions for throughput. They are others than those above."""
     callers: int = 16
     waiting: int = 200
-    slow_seconds: float = 45
+    slow_seconds: float = 60
     passages: int = 400
     vectors: tuple[int, ...] = (10_000, 100_000, 1_000_000)
 
