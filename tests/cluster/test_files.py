@@ -64,7 +64,7 @@ def test_every_service_is_pinned_checked_and_free_to_scale(services):
         assert name == "collector" or "healthcheck" in one
         assert "container_name" not in one
         mounted = [Path(v["source"]) for v in one.get("volumes", []) if v["type"] == "bind"]
-        assert name == "grafana" or all(path.exists() for path in mounted)
+        assert all(path.exists() for path in mounted)
     for name in OURS:
         assert services[name]["command"] == ["python", "-m", f"corrag_{name}"]
         assert services[name]["read_only"]
