@@ -1,6 +1,7 @@
 """What the routes work with: the stores, the bus, and waiting for a job."""
 
 import asyncio
+import contextlib
 import logging
 import math
 import time
@@ -12,12 +13,15 @@ import redis.asyncio
 from fastapi import Depends, Request
 from fastapi.concurrency import run_in_threadpool
 from kombu.exceptions import KombuError
+from pydantic import ValidationError
 from redis import RedisError
 from sqlalchemy.exc import SQLAlchemyError
 
 from corrag.bus import FINAL, SOCKET_SECONDS, Bus, events_key, redis_url
-from corrag.errors import Conflict, DeadlineExceeded, Unavailable, from_problem
+from corrag.errors import Conflict, CorragError, DeadlineExceeded, Unavailable, from_problem
+from corrag.messages import Ask
 from corrag.outages import explain
+from corrag.packs import load_pack
 from corrag.routes import M, Route
 from corrag.schemas import Problem
 from corrag.settings import Settings
@@ -111,9 +115,19 @@ class Backend:
     async def wait(self, tenant: str, job_id: str) -> JobRow:
         """The finished job. Raises the error of a failed one."""
         job = await self.ended(tenant, job_id)
-        if job.error:
-            raise from_problem(Problem(**job.error))
+        if problem := self.problem_of(job):
+            raise from_problem(problem)
         return job
+
+    def problem_of(self, job: JobRow) -> Problem | None:
+        """A question that failed still gets its urgent notices."""
+        problem = Problem(**job.error) if job.error else None
+        if problem and job.kind == "ask":
+            with contextlib.suppress(CorragError, ValidationError):
+                ask = Ask.model_validate_json(job.message)
+                urgent = load_pack(ask.scope.pack, self.settings.packs_folder).urgent(ask.question)
+                problem.detail = " ".join([*urgent, problem.detail])
+        return problem
 
     def _look(self, tenant: str, job_id: str) -> JobRow:
         job = self.jobs.get(tenant, job_id)

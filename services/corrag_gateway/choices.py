@@ -14,6 +14,8 @@ def resume_clarified(ask: Ask, last: JobRow | None) -> Ask:
     earlier = Ask.model_validate_json(last.message)
     if earlier.user_id != ask.user_id or not ask.scope.covers(earlier.scope):
         return ask
+    if ask.history is not None and ask.history[-1:] != [earlier.question]:
+        return ask  # another chat, which began with the same words
     picked = _picked(ask.choice or ask.question, Answer.model_validate_json(last.result).choices)
     if picked is None:
         return ask
@@ -26,14 +28,23 @@ def resume_clarified(ask: Ask, last: JobRow | None) -> Ask:
 def _picked(typed: str, choices: list[Choice]) -> Choice | None:
     """By its id, its label, its number in the list, or words that only its label has."""
     plain = _plain(typed)
-    number = re.fullmatch(r"(\d{1,2})번?", plain)
-    ways = [
-        [one for one in choices if one.id == typed.strip() or _plain(one.label) == plain],
-        choices[int(number[1]) - 1 : int(number[1])] if number else [],
-        [one for one in choices if plain and plain in _plain(one.label)],
-    ]
-    return next((found[0] for found in ways if len(found) == 1), None)
+    named = [one for one in choices if one.id == typed.strip() or _plain(one.label) == plain]
+    worded = [one for one in choices if plain and _holds(one.label, plain)]
+    number = re.fullmatch(r"(\d{1,2})(번)?", plain)
+    listed = choices[int(number[1]) - 1 : int(number[1])] if number else []
+    if not named and listed and worded and listed[0] not in worded and not (number and number[2]):
+        return None  # "3" may be the third, or the one of 3 mm
+    return next((found[0] for found in (named, listed, worded) if len(found) == 1), None)
+
+
+def _holds(label: str, plain: str) -> bool:
+    """As whole words and figures: "5 mg" is not in "25 mg", nor "male" in "female"."""
+    spaced = r"\W*".join(map(re.escape, plain))
+    start = r"(?<![\d.,\-−])" if plain[0].isdigit() else r"(?<![a-z])"
+    end = r"(?![.,]?\d)" if plain[-1].isdigit() else r"(?![a-z])"
+    return bool(re.search(start + spaced + end, label.casefold()))
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"\W+", "", text).casefold()
+    """Without spaces and punctuation, but for a figure's point and sign."""
+    return re.sub(r"(?![.\-−]\d)\W", "", text).casefold()

@@ -68,7 +68,7 @@ async def follow_job(
 
 
 def describe(backend: Backend, row: JobRow) -> schemas.Job:
-    job = schemas.Job(id=row.id, kind=row.kind, state=row.state, error=row.error)
+    job = schemas.Job(id=row.id, kind=row.kind, state=row.state, error=backend.problem_of(row))
     if row.kind == "upload":
         job.progress, job.documents = backend.uploads.status(row.id)
     if row.kind == "ask" and row.result:

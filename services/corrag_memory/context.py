@@ -44,7 +44,8 @@ def assemble(
         profile=_digest(known),
         history=history(past, budgets.history_tokens) if reading.kind == "follow_up" else "",
         route=pack.route_of_question(question),
-        urgent=pack.urgent(typed),
+        subject=reading.note.subject if known else None,
+        urgent=pack.urgent(typed) or pack.urgent(question),
         noted=[one.fact for one in reading.own if one.holds],
     )
 

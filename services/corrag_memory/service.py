@@ -37,7 +37,7 @@ class Memory:
         reader = Reader(pack, self._conversations.speaks_of)
         if ask.history is not None:
             past, ask.history = reader.replay(ask.history, past), None
-        reading = reader.read(ask.question, past[-1] if past else None, bool(ask.user_id))
+        reading = reader.read(ask.question, past, bool(ask.user_id))
         new = self._record(pack, ask, reading)
         known = self._known(pack, ask, reading)
         ask.context = assemble(pack, ask.question, reading, known, past, self._settings)
@@ -47,9 +47,8 @@ class Memory:
         ask.question = reading.note.question
         if new and not ask.choice:
             self._repeats.count(ask)
-        first_try = (
-            ask.ticket is not None and not ask.ticket.attempt
-        )  # an overdue look-up is a miss
+        # An overdue look-up is a miss, so a second attempt goes past the cache.
+        first_try = ask.ticket is not None and not ask.ticket.attempt
         cached = ask.policy.cache and ask.policy.checked and first_try
         return Send(ask, (*[routes.LOOK_UP] * cached, routes.PLAN))
 

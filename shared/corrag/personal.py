@@ -15,9 +15,10 @@ def addressed(answer: Answer, ask: Ask) -> Answer:
     unused = ", ".join(one.value for one in context.facts if (one.slot, one.concept) not in used)
     delivered = answer.status in ("answered", "partial")
     silent = [phrases.SILENT_ON.to(ask.question, facts=unused)] if unused and delivered else []
+    other = [phrases.FOR_OTHER.to(ask.question, whom=context.subject)] if context.subject else []
     personal = {
         "text": "\n\n".join([*context.urgent, answer.text]),
-        "notices": [*context.urgent, *answer.notices, *silent, *saved],
+        "notices": [*context.urgent, *answer.notices, *other * delivered, *silent, *saved],
         "urgent": context.urgent,
         "seconds": round(max(time.time() - ask.asked_at, 0), 4),
         "conversation_id": ask.conversation_id,

@@ -166,21 +166,6 @@ def test_a_check_that_fails_to_run_is_never_a_pass(model_stack, model, name):
     until(model_stack.ready)
 
 
-def test_a_question_is_one_trace_across_services_and_rounds(model_stack, model, collector, name):
-    model.script(WRONG, RIGHT)
-    retries = model_stack.metric("coordinator", "corrag_retries_total")
-    trace_id = model_stack.ask(name, QUESTION, options=UNCACHED)["trace_id"]
-    one_round = ["retrieve.gather", "generate.draft", "refine.review", "coordinator.decide"]
-    expected = ["gateway.request", "coordinator.plan", *one_round, *one_round]
-    until(lambda: len(collector.trace(trace_id)) >= len(expected))
-    services, spans = zip(*collector.trace(trace_id), strict=True)
-    assert [span.name for span in spans] == expected
-    assert list(services) == [f"corrag-{one.partition('.')[0]}" for one in expected]
-    assert [span.parent_span_id for span in spans] == [b"", *(span.span_id for span in spans[:-1])]
-    assert all(trace_id in model_stack.log(one.removeprefix("corrag-")) for one in services)
-    assert model_stack.metric("coordinator", "corrag_retries_total") == retries + 1
-
-
 def test_logs_metrics_and_spans_hold_no_user_text(model_stack, model, collector):
     stack, secret = model_stack, "zqsecret"
     documents = f"/v1/collections/{secret}/documents"

@@ -212,3 +212,11 @@ def test_a_draft_that_ignores_the_profile_is_completed_and_scores_less(model_sta
     assert (careless["parts"]["profile"], careful["parts"]["profile"]) == (0, 1)
     assert careless["score"] < careful["score"] and careless["usage"]["llm_calls"] == 1
     assert values(profile(model_stack, name, user)) == {"warfarin"}
+
+
+def test_a_question_that_fails_still_gets_its_urgent_notice(stack, drugs):
+    with stack.paused("retrieve"):
+        job_id = stack.submit(drugs, "I have chest pain. What should I do?")
+        detail = stack.http.delete(f"/v1/jobs/{job_id}").json()["error"]["detail"]
+    notice = stack.ask(drugs, "I have chest pain. What should I do?")["urgent"][0]
+    assert detail.startswith(notice)

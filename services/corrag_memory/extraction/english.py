@@ -123,6 +123,8 @@ _HAVING = _pattern(
 )
 _OWN_CLAUSE = _pattern(r" (?:is|are|was|can|could|runs?|seems?|sounds?)\b")
 _OWNER = _pattern(r"\b(?:my|his|her)\b")
+_GIVING = _pattern(r"\b(?:give|giving|gave|get|buy|offer) (?=her\b)")
+_PAUSE = _pattern(r" (?:for (?:\w+ ){1,4}(?:days?|weeks?|months?|while|bit)|temporarily|until)\b")
 
 
 def read(
@@ -165,7 +167,8 @@ def read_owned(sentence: Sentence, things: list[Thing], cue: Cue) -> Reading | N
     """ "My X" takes X for granted, even in a question."""
     text, end = sentence.text, max(things[-1].end, cue.end)
     person = sentence.person_before(things[0].start)
-    owner = _OWNER.search(cue.padding)
+    given = _GIVING.search(text, max(0, cue.start - 8), things[0].start)
+    owner = None if given else _OWNER.search(cue.padding)
     named = person and person.label and text[person.end : cue.start] == "'s "
     over = cue.ending or bool(_OVER.match(sentence.aftermath(end)))
     over = over and not _QUESTION.search(text[: cue.start][-REACH:]) and "?" not in text[end:][:30]
@@ -299,6 +302,8 @@ def _stance(verbs: str, aftermath: str, cue: Cue) -> Stance:
         )
         return Stance.UNSTATED if vague or (past and "never" not in verbs) else Stance.ENDED
     if _NOT_YET.match(aftermath):
+        return Stance.UNSTATED
+    if stopped and _PAUSE.match(aftermath):
         return Stance.UNSTATED
     if stopped or _OVER.match(aftermath):
         return Stance.HOLDS if _RESUMED.match(aftermath) else Stance.ENDED

@@ -57,6 +57,9 @@ _DENIED = re.compile(r"(?:^|\s)안 ?[가-힣]|않|없|아[니닌닙냐]|말고")
 _STOPPED = re.compile(
     r"끊|중단|중지|그만|다가? ?말|없어[졌져지]|사라[졌져]|멈[췄춰추]|멎|그[쳤치]|괜찮아[졌져]"
 )
+_PAUSE = re.compile(
+    r"잠[깐시]|일시적|(?:며칠|이틀|사흘|하루|일주일|\d+[일주])(?:간| ?동안|만| (?![전째]))"
+)
 _OVER = re.compile(
     r"[^…?]{0,30}?(?:끊었|끊음|끊은|끊으셨|(?:중단|중지)(?:했|함|하셨|한)|그만[뒀두]|없어졌|사라졌|"
     r"멈췄|괜찮아졌|"
@@ -202,6 +205,8 @@ def _stance(clause: str, verb: str, aftermath: str, denied: bool, cue: Cue) -> S
     stopped = cue.ending or bool(_STOPPED.search(verb))
     lasts = re.search(r"부터(?!.*까지)", clause) or (_RESULT.search(verb) and "렸었" not in verb)
     past = bool(re.search(rf"{_SS}|던$|다가$|적[은이도]? ?있", verb)) and not lasts
+    if stopped and _PAUSE.search(clause):
+        return Stance.UNSTATED
     if stopped:
         lingers = re.search(r"(?:^|\s)[안못] ?[가-힣]|않", clause[-3:] + verb)
         return Stance.HOLDS if lingers or _RESUMED.match(aftermath) else Stance.ENDED

@@ -142,6 +142,11 @@ _TOLD = re.compile(r"\b(?:tell|show|give|let|help|told|asked|remind|to) $", re.I
 _KOREAN_ONLY_ASKS = re.compile(
     r" (?:[가-힣]+ ){0,3}?(?:궁금|걱정|드[려리]|먹[여이]|챙[겨기]|돌보|모시|뭘 해|어떻게 해)"
 )
+_PASSES_ON = re.compile(
+    r" (?:just |also )?(?:recommend|suggest|bought|offered|mentioned|(?:gave|got|told|sent) me)"
+    r"|(?<=[이가서]) (?:[가-힣]+ ){0,2}(?:추천|권[해했하유]|사 ?[왔와다]|줬|주셨)",
+    re.IGNORECASE,
+)
 
 
 def asked_about(text: str, people: list[Person], things: list[Thing]) -> list[tuple[bool, Person]]:
@@ -156,6 +161,8 @@ def asked_about(text: str, people: list[Person], things: list[Thing]) -> list[tu
     found = []
     for person in sorted([*people, *owners], key=lambda p: p.start):
         before, after = text[: person.start][-12:], text[person.end : person.end + 40]
+        if _PASSES_ON.match(text, person.end) and person.label:
+            continue
         told = text[person.start : person.end].lower() == "me" and _TOLD.search(before)
         if person.label or not (told or _ONLY_ASKS.match(after) or _KOREAN_ONLY_ASKS.match(after)):
             found.append((bool(_ASKED_OF.search(before)), person))

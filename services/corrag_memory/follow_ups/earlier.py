@@ -17,6 +17,8 @@ class Earlier:
     answer: Answer | None = None
     speaks_of: Callable[[Sequence[str]], bool] = lambda _: False
     """Whether the document that answered holds these words."""
+    states: bool = False
+    """It gave a fact and asked nothing, so it cannot be asked again of another thing."""
 
     @property
     def title(self) -> str:

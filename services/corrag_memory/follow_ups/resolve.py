@@ -7,11 +7,12 @@ from corrag.text.asking import VERB, WH, asks
 from corrag.text.chatter import without_chatter
 from corrag.text.language import language_of
 from corrag.text.sentences import sentences
+from corrag_memory.extraction import extract
 from corrag_memory.follow_ups.earlier import Earlier
 from corrag_memory.follow_ups.pieces import Piece, is_aspect, other_words, pieces
 from corrag_memory.follow_ups.swapping import swapped
 
-__all__ = ["Earlier", "resolve"]
+__all__ = ["Earlier", "asks_if_it_suits", "changes_topic", "resolve"]
 
 _LONGEST = 400
 _CONNECTOR = re.compile(
@@ -51,9 +52,17 @@ _GO_ON = re.compile(
 )
 
 
+def changes_topic(typed: str) -> bool:
+    return bool(_NEW_TOPIC.search(typed))
+
+
+def asks_if_it_suits(typed: str) -> bool:
+    return bool(_SUITS.search(typed))
+
+
 def resolve(pack: Pack, typed: str, earlier: Earlier) -> str | None:
     said = [one for one in sentences(typed[: _LONGEST + 1]) if without_chatter(one)]
-    if not said or len(typed) > _LONGEST or _NEW_TOPIC.search(typed):
+    if not said or len(typed) > _LONGEST or changes_topic(typed):
         return None
     *lead, last = said
     marked = _CONNECTOR.match(last) or _CONNECTOR.match(last := without_chatter(last))
@@ -68,7 +77,7 @@ def _resolve(pack: Pack, lead: str, text: str, marked: bool, earlier: Earlier) -
     topic, core = earlier.topic(pack), _fragment(text)
     if topic and (pronoun := _referring(pack, lead, text, topic)):
         return _with_referent(pack, text, pronoun, topic, earlier)
-    if core and (again := swapped(pack, core, earlier, topic, marked)):
+    if core and not earlier.states and (again := swapped(pack, core, earlier, topic, marked)):
         return again
     if topic and not any(one.names for one in pieces(pack, lead) if one.kind == topic.kind):
         leans = _leans(pack, core or text, topic, marked, earlier)
@@ -90,6 +99,8 @@ def _referring(pack: Pack, lead: str, text: str, topic: Piece) -> re.Match[str] 
     pronoun = _PRONOUN.search(text, empty.end() if empty else 0)
     if pronoun is None or topic.text.casefold() in text.casefold():
         return None
+    if asks_if_it_suits(text) and extract(pack, lead):  # "I take X. Is it still safe?"
+        lead = ""
     before = [one for one in pieces(pack, f"{lead} {text[: pronoun.start()]}") if one.names]
     if any(one.kind == topic.kind for one in before) or (before and not _SUITS.search(text)):
         return None

@@ -10,6 +10,8 @@ class Context(BaseModel):
     """The user's own words, where `Ask.question` is a follow-up made to stand alone."""
     facts: list[Fact] = []
     """What bears on this question, of the person whom it is about."""
+    subject: str | None = None
+    """That person, if it is not the asker."""
     profile: str = ""
     """A digest of all that is known of that person. Empty if nothing is."""
     history: str = ""

@@ -76,7 +76,8 @@ def _with(pack: Pack, held: list[Fact], new: Fact) -> list[Fact]:
     same = next((old for old in rivals if old.concept == new.concept), None)
     if same and _adds_nothing(pack, same, new):
         if _lifetime(pack, new) is None:
-            return held
+            renewed = same.model_copy(update={"stated_at": max(same.stated_at, new.stated_at)})
+            return [renewed if fact is same else fact for fact in held]
         # Saying it again shows that it still holds, unless only the old words date it.
         if _details(pack, same) and not _details(pack, new):
             return held

@@ -78,3 +78,7 @@ SILENT_ON = Phrase(
     "다음 사항과 관련된 내용은 자료에서 찾지 못했습니다: {facts}.",
 )
 SOURCES = Phrase("Sources:", "출처:")
+FOR_OTHER = Phrase(
+    "This answer is for someone else ({whom}). Say “I” to ask for yourself.",
+    "앞서 말씀하신 분을 기준으로 한 답변입니다. 본인에 대한 질문에는 ‘제가’를 넣어 주세요.",
+)

@@ -10,7 +10,7 @@ from corrag.schemas import Answer, Choice
 from corrag.settings import Policy
 from corrag.spreadsheets import csv_bytes
 from corrag.store.jobs import JobRow
-from corrag_gateway.choices import resume_clarified
+from corrag_gateway.choices import _picked, resume_clarified
 
 CHOICES = [Choice(id="t1", label="V형 용접"), Choice(id="t2", label="U형 용접")]
 
@@ -65,3 +65,24 @@ def test_a_typed_choice_resumes_the_question(typed):
 @pytest.mark.parametrize("reply", [ask("용접"), ask("0"), ask("3"), ask("?"), ask("t2", "other")])
 def test_anything_else_is_a_new_question(reply):
     assert after_choices(reply) == (reply.question, None)
+
+
+@pytest.mark.parametrize(
+    ("typed", "labels", "meant"),
+    [
+        ("5 mg", ["25 mg", "50 mg"], None),
+        ("1.5 mm", ["15 mm", "20 mm"], None),
+        ("male", ["Female", "Men"], None),
+        ("3", ["2 mm", "3 mm", "4 mm"], None),
+        ("3번", ["2 mm", "3 mm", "4 mm"], "4 mm"),
+        ("1.5mm", ["Plate, 1.5 mm", "Plate, 15 mm"], "Plate, 1.5 mm"),
+    ],
+)
+def test_a_choice_is_picked_by_whole_words_and_figures(typed, labels, meant):
+    picked = _picked(typed, [Choice(id=f"c{at}", label=one) for at, one in enumerate(labels)])
+    assert (picked and picked.label) == meant
+
+
+@pytest.mark.parametrize(("history", "choice"), [(["용접 품셈"], "t2"), (["Hi"], None), ([], None)])
+def test_a_chat_resumes_only_its_own_question(history, choice):
+    assert after_choices(ask("2").model_copy(update={"history": history}))[1] == choice
