@@ -3,10 +3,15 @@
 import json
 import subprocess
 import sys
+from contextlib import contextmanager
 
+import psutil
 import pytest
 
 from corrag.routes import WORKERS
+from corrag_cli.load.inputs import MANUALS
+from corrag_cli.load.plan import Plan
+from corrag_cli.load.report import Step
 from support.stack import until
 
 TASKS = {
@@ -27,40 +32,57 @@ def done(stack):
     }
 
 
-def traces(stack):
-    """What a run must leave as it found it."""
-    names = [one["name"] for one in stack.http.get("/v1/collections").json()]
-    return sorted(names), set(stack.redis().keys("corrag:cache:entry:*"))
+@contextmanager
+def working(stack, *services):
+    """These services, and no others, get their tasks meanwhile."""
+    before = done(stack)
+    yield
+    assert {name for name, count in done(stack).items() if count > before[name]} == set(services)
 
 
 def load(stack, folder, service, *more):
-    before, left = done(stack), traces(stack)
+    collections = stack.http.get("/v1/collections").json()
     run = stack.cli("loadtest", service, "--seconds", 1, "--users", 2, "--out", folder, *more)
     assert run.returncode == 0, run.stderr
-    assert traces(stack)[0] == left[0]
-    return run, {name for name, count in done(stack).items() if count > before[name]}
+    assert stack.http.get("/v1/collections").json() == collections
+    return run.stdout
 
 
-@pytest.mark.parametrize("service", WORKERS)
-def test_a_service_is_driven_alone(stack, tmp_path, service):
-    hits = stack.metric("cache", "corrag_cache_look_ups_total", result="exact")
-    entries = traces(stack)[1]
-    run, worked = load(stack, tmp_path, service, "--json", "--rate", 1e6)
-    report = json.loads(run.stdout)
-    assert worked - {"ingest"} == {service} - {"ingest"}  # ingest reads the scratch collection
+@pytest.mark.parametrize("service", sorted(set(WORKERS) - {"cache"}))
+def test_a_service_is_driven_alone(stack, service):
+    """Locust's process by itself, which is quicker than the whole command."""
+    collection = stack.collection({"id": "manual", "text": MANUALS[0].text})
+    tenant = stack.http.get("/v1/me").json()["tenant"]
+    plan = Plan(service=service, seconds=0.3, users=1, tenant=tenant, collection=collection)
+    command = [sys.executable, "-m", "corrag_cli.load.swarm"]
+    settings = psutil.Process(stack.service("gateway")["pid"]).environ()
+    with working(stack, service):
+        told = subprocess.check_output(command, input=plan.model_dump_json().encode(), env=settings)
+    step = Step.model_validate_json(told)
+    assert step.errors == {}
+    assert step.queue_wait_ms.p50 <= step.latency_ms.p50 <= step.latency_ms.p99 > 0
+
+
+def test_the_cache_gets_hits_and_is_left_as_it_was(stack, tmp_path):
+    def hits():
+        return stack.metric("cache", "corrag_cache_look_ups_total", result="exact")
+
+    def entries():
+        return set(stack.redis().keys("corrag:cache:entry:*"))
+
+    held, before = entries(), hits()
+    with working(stack, "cache", "ingest"):  # which reads the scratch collection's document
+        report = json.loads(load(stack, tmp_path, "cache", "--json", "--rate", 1e6))
     assert report["errors"] == {}
-    assert 0 < report["latency_ms"]["p50"] <= report["latency_ms"]["p99"]
-    assert report["queue_wait_ms"]["p50"] <= report["latency_ms"]["p99"]
     assert report["replicas_needed"] > report["replicas"] == 1
-    if service == "cache":
-        assert stack.metric("cache", "corrag_cache_look_ups_total", result="exact") > hits
-        until(lambda: traces(stack)[1] == entries)
+    assert hits() > before
+    until(lambda: entries() == held)
 
 
 def test_the_gateway_drives_the_whole_path_but_the_cache(stack, tmp_path):
-    run, worked = load(stack, tmp_path, "gateway")
-    assert worked == set(WORKERS) - {"cache"}
-    assert all(word in run.stdout for word in ("Throughput", "p50", "p95", "p99", "Saturation"))
+    with working(stack, *set(WORKERS) - {"cache"}):
+        shown = load(stack, tmp_path, "gateway")
+    assert all(word in shown for word in ("Throughput", "p50", "p95", "p99", "Saturation"))
     assert (tmp_path / "plots.png").read_bytes().startswith(b"\x89PNG")
 
 

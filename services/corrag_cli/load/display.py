@@ -14,7 +14,8 @@ _COLUMNS = ("Users", "Requests", "A second", "p50", "p95", "p99", "Wait p50", "W
 
 
 def show(console: Console, report: Report) -> None:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    title = f"Load test of {report.service}, with times in ms"
+    table = Table(title=title, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for column in _COLUMNS:
         table.add_column(column, justify="right")
     for one in report.steps:
@@ -52,7 +53,7 @@ def draw(report: Report, path: Path) -> None:
 def _findings(report: Report) -> Iterator[tuple[str, str]]:
     yield "Throughput", f"{report.throughput:,.1f} requests a second"
     for name, times in (("Latency", report.latency_ms), ("Queue wait", report.queue_wait_ms)):
-        yield name, "p50 {}, p95 {}, p99 {}".format(*_cells(times))
+        yield name, "p50 {} ms, p95 {} ms, p99 {} ms".format(*_cells(times))
     causes = "".join(f"; {cause}: {count:,}" for cause, count in report.errors.items())
     yield "Errors", f"{sum(report.errors.values()):,} of {report.requests:,}{causes}"
     if users := report.saturation_users:
@@ -68,4 +69,4 @@ def _findings(report: Report) -> Iterator[tuple[str, str]]:
 
 
 def _cells(times: Percentiles | None) -> list[str]:
-    return [f"{value:,.0f} ms" for _, value in times] if times else ["-"] * 3
+    return [f"{value:,.0f}" for _, value in times] if times else ["-"] * 3

@@ -1,5 +1,6 @@
 """The message that each service would get from the one before it, made without that one."""
 
+import itertools
 import random
 import uuid
 
@@ -26,6 +27,7 @@ class Messages:
         self._scope, self._revision_id = scope, revision_id
         self._policy, self._use_model = policy, use_model
         self._luck = random.Random()
+        self._turns = itertools.cycle([True, False])
         self._questions = inputs.questions(self._luck)
         self.cached = [self._ask() for _ in range(_CACHED)]
         """The questions that the cache is to hold answers to."""
@@ -37,11 +39,11 @@ class Messages:
         return routes.RECALL, ask
 
     def cache(self) -> Task:
-        return routes.LOOK_UP, self._luck.choice([self._luck.choice(self.cached), self._ask()])
+        return routes.LOOK_UP, self._luck.choice(self.cached) if next(self._turns) else self._ask()
 
     def coordinator(self) -> Task:
         """A question makes one task of each kind."""
-        if self._luck.random() < 0.5:
+        if next(self._turns):
             return routes.PLAN, self._ask()
         turn = self._gathered()
         item, best = turn.evidence[0], turn.quotes[0]

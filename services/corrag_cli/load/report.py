@@ -8,7 +8,7 @@ from pydantic import BaseModel, computed_field
 
 BUSY_SHARE = 0.7
 """Replicas are planned to be this busy: queues grow steeply above it."""
-_NEAR_PEAK = 0.9
+_NEAR_PEAK = 0.8
 
 
 class Percentiles(BaseModel):

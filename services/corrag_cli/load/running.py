@@ -23,6 +23,7 @@ from corrag_cli.load.report import Report, Step, summarise
 from corrag_cli.simulation.behaviour import MODEL
 
 _CALLERS_OF_THE_MODEL = ("gateway", "generate")
+_SEARCHERS = ("gateway", "retrieve")
 _OWN_CPU_LIMIT = 0.8
 
 
@@ -35,7 +36,7 @@ def run(plan: Plan, rate: float | None, spend_tokens: bool) -> Report:
             err.print(note)
         replicas = _replicas(plan.service, settings)
         plan.tenant = client.me().tenant
-        with _scratch_collection(client) as plan.collection:
+        with _scratch_collection(client, plan.service) as plan.collection:
             steps = _swarm(plan)
     if any(one.own_cpu > _OWN_CPU_LIMIT for one in steps):
         notes.append("Making the load took a whole core, so the service may be faster than this.")
@@ -68,13 +69,14 @@ def _replicas(service: str, settings: Settings) -> int:
 
 
 @contextmanager
-def _scratch_collection(client: Client) -> Iterator[str]:
+def _scratch_collection(client: Client, service: str) -> Iterator[str]:
     name = f"loadtest-{uuid.uuid4().hex[:8]}"
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it is removed then too
     client.put_collection(name)
     try:
+        held = MANUALS if service in _SEARCHERS else MANUALS[:1]
         manuals = [
-            schemas.NewDocument(id=one.title, title=one.title, text=one.text) for one in MANUALS
+            schemas.NewDocument(id=one.title, title=one.title, text=one.text) for one in held
         ]
         files.await_indexing(client, [client.add(name, manuals)], err)
         yield name
