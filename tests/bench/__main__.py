@@ -50,6 +50,9 @@ def main(
     labelled: Annotated[Path, typer.Option("--set", exists=True, help="An eval set.")] = OWN_SET,
     questions: Annotated[int | None, typer.Option(min=1, help="Asked one at a time.")] = None,
     crowd: Annotated[int | None, typer.Option(min=1, help="Asked for throughput.")] = None,
+    slow: Annotated[
+        float | None, typer.Option(min=1, max=250, help="Seconds, in `waiting`.")
+    ] = None,
     wrong: Annotated[float, typer.Option(min=0, max=1, help="The share of wrong drafts.")] = 0.1,
     tiny: Annotated[bool, typer.Option("--tiny", help="Only show that it runs.")] = False,
     out: Annotated[Path, typer.Option(help="The file to save.")] = Path("corrag-bench/report.json"),
@@ -59,6 +62,7 @@ def main(
     names = [one for one in ROWS if one in (rows or ROWS) and one not in (skip or ())]
     size = TINY if tiny else Size()
     size = replace(size, questions=questions or size.questions, crowd=crowd or size.crowd)
+    size = replace(size, slow_seconds=slow or size.slow_seconds)
     report = {"notice": NOTICE, "machine": _pinned_machine(), "set": labelled.name}
     report |= {"size": asdict(size), "wrong drafts": wrong, "systems": [], "figures": []}
     out.parent.mkdir(parents=True, exist_ok=True)
