@@ -55,7 +55,7 @@ async def read_uploads(request: Request) -> list[Upload]:
         else:
             uploads = await run_in_threadpool(_from_json, await request.body())
     except ValidationError as error:
-        raise invalid(error.errors(include_input=False)) from None
+        raise invalid(error.errors(include_input=False, include_url=False)) from None
     distinct: dict[str, Upload] = {}
     for upload in uploads:
         effective_date(upload.metadata)

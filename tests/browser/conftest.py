@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from support.gateway import Api
 from support.page import LEAFLET, MARKET, Visitor
 
-_PATIENCE_MS = 90_000
+_PATIENCE_MS = 60_000
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 
 

@@ -64,6 +64,7 @@ def test_a_profile_is_seen_corrected_exported_and_erased(visitor):
     visitor.dialog.get_by_label("User").fill("ward/김")
     visitor.press("Save")
     expect(page.locator(".user")).to_have_text("ward/김")
+    visitor.open("chat")
     visitor.ask("I take warfarin.")
     visitor.open("profile")
     expect(page.locator(".facts li")).to_contain_text("I take warfarin")

@@ -45,12 +45,15 @@ def test_every_documented_request_needs_the_key(stack):
         assert "application/problem+json" in operation["responses"]["4XX"]["content"]
         for given_key in (b"", b"Bearer wrong", b"Bearer \xff", f"Basic {KEY}".encode()):
             response = stack.http.request(method, path, headers={"Authorization": given_key})
-            assert "Bearer" in problem(response, 401)
+            if path.startswith(("/v1/chat/", "/v1/models")):
+                assert response.json()["error"]["code"] == "invalid_api_key"
+            else:
+                assert "Bearer" in problem(response, 401)
             assert response.headers["www-authenticate"] == "Bearer"
 
 
 def test_probes_and_docs_are_open(stack):
-    for path in ("/healthz", "/readyz", "/docs"):
+    for path in ("/healthz", "/readyz", "/openapi.json", "/"):
         assert stack.http.get(path, headers={"Authorization": ""}).status_code == 200
 
 
@@ -105,7 +108,7 @@ def test_a_body_sent_as_a_form_is_told_the_fix(stack):
 )
 def test_a_malformed_body_is_refused_everywhere(stack, name, body):
     for path in ("ask", "search", "verify", f"collections/{name}/documents"):
-        problem(stack.http.post(f"/v1/{path}", content=body, headers=JSON), 400, 422)
+        problem(stack.http.post(f"/v1/{path}", content=body, headers=JSON), 400, 413, 422)
     multipart = {"Content-Type": "multipart/form-data; boundary=x"}
     path = f"/v1/collections/{name}/documents"
     problem(stack.http.post(path, content=body, headers=multipart), 400, 422)

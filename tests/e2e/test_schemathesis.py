@@ -20,6 +20,10 @@ collection = "main"
 [[operations]]
 include-operation-id = "delete_collection"
 parameters = { collection = "spare" }
+
+[[operations]]
+include-operation-id = "revoke_key"
+parameters = { key_id = "none" }
 """
 
 

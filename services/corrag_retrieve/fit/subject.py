@@ -35,6 +35,10 @@ _PRONOUN = re.compile(
     r"(?:it|they|this|these|that|the (?:max|min|usual|limit))|[이그]\S? |최[대소]", re.I
 )
 _COUNTED = re.compile(r"\bhow many $", re.I)
+_MEASURED = re.compile(r"\bhow much $", re.I)
+_ANY_AMOUNT = re.compile(r"money|cash|less|extra|\w{4,}er")
+_BEFORE_VERB = re.compile(r"\b(?:did|does|do)\b.{0,80} [A-Z]\w+ $")
+"""As "rise" stands in "did prices in Norway rise"."""
 _KOREAN_ASKED = re.compile(r"[은는] ?(?:얼마|\W*$)")
 _LEADS = re.compile(r"(?:^|^(?:the|an?) |\b(?:of|for) )$", re.I)
 _KOREAN_TOPIC = re.compile(r"[의은는](?![가-힣])")
@@ -177,7 +181,11 @@ def _narrows(part: Part, term: Term) -> bool:
         return bool(_KOREAN_GOVERNED.match(part.text, end) or _KOREAN_ASKED.match(part.text, end))
     if _COUNTED.search(part.text[: term.start]):  # "sick" in "how many sick days"
         return bool(re.match(r" (?:days|hours|weeks)\b", part.text[term.start + len(term.text) :]))
-    return bool(_GOVERNED.search(part.text[: term.start])) and not _NOT_A_NOUN.search(term.text)
+    before = part.text[: term.start]
+    if _MEASURED.search(before):  # "tea" in "how much tea"
+        return not _ANY_AMOUNT.fullmatch(term.text) and not _NOT_A_NOUN.search(term.text)
+    governed = _GOVERNED.search(before) and not _BEFORE_VERB.search(before)
+    return bool(governed) and not _NOT_A_NOUN.search(term.text)
 
 
 def _in_scope(part: Part, term: Term, setting: Setting, scopes: Sequence[Wording]) -> bool:

@@ -98,3 +98,11 @@ def test_disputes(analyzer, text, section, disputed):
     part = read_question(MAXIMUM.format("metformin"), analyzer)[0]
     rated = [evidence(DOSE), evidence(text, passage_id=2, section=section)]
     assert [item.disputed for item in mark_disputes(part, rated, analyzer)] == [disputed] * 2
+
+
+def test_how_much_of_one_thing_is_not_answered_with_another(check):
+    imported = "Norway imported 86,000 tonnes of coffee in 2023."
+    assert check("How much tea did Norway import in 2023?", imported) == "tea"
+    assert check("How much coffee did Norway import in 2023?", imported) is None
+    rose = "Coffee prices in Norway rose by 14%."
+    assert check("By how much did coffee prices in Norway rise?", rose) is None
