@@ -11,7 +11,7 @@ from corrag.schemas import Fact
 from corrag.store.conversations import Note, Past
 from corrag.text.asking import asks
 from corrag.text.sentences import sentences
-from corrag_memory.extraction import extract, subject_of
+from corrag_memory.extraction import corrects, extract, subject_of
 from corrag_memory.follow_ups.resolve import Earlier, asks_if_it_suits, changes_topic, resolve
 
 Kind = Literal["first", "follow_up", "repeat", "new_topic"]
@@ -36,7 +36,8 @@ class Reader:
         before = past[-1].note if past else Note("")
         if changes_topic(typed):
             before = replace(before, subject=None)
-        statements = extract(self.pack, typed, before.subject)
+        amended = [one.typed for one in past[-1:] if corrects(typed) and self._only_states(one)]
+        statements = extract(self.pack, " ".join([*amended, typed]), before.subject)
         own = [one for one in statements if has_profile and one.fact.about is None]
         question, kind = self._standing_alone(typed, past)
         subject = subject_of(self.pack, typed, before.subject)

@@ -11,7 +11,7 @@ from corrag_retrieve.corpus import Corpus
 from corrag_retrieve.fit.assess import Assessor
 from corrag_retrieve.fit.circumstances import unaddressed
 from corrag_retrieve.fit.disputes import mark_disputes
-from corrag_retrieve.personal.evidence import with_person
+from corrag_retrieve.personal.evidence import naming_both, with_person
 from corrag_retrieve.personal.meetings import Meetings
 from corrag_retrieve.personal.wording import for_person, in_house_names
 from corrag_retrieve.question import Part, read_question, whole_question
@@ -37,7 +37,7 @@ def gather(turn: Round, searcher: Searcher, corpus: Corpus, pack: Pack) -> None:
     meant = respelt(question, changes)
     parts = for_person(read_question(meant, analyzer, bare=retry), context.facts, pack, analyzer)
     route = None if retry else context.route
-    found = _rated(turn, parts, searcher, corpus.on_route(route))
+    found = naming_both(parts, _rated(turn, parts, searcher, corpus.on_route(route)), pack)
     turn.parts = [part.asked for part in parts]
     turn.gaps = [item.mismatch for item in found[:1] if item.mismatch and item.score >= 0.1]
     if context.facts:

@@ -20,7 +20,7 @@ _TELLING = 0.45
 
 _NEXT_PART = re.compile(
     rf"(?<!^when)(?<!^where)(?<!^how)(?<!^why)(?<!^who),? and (?={WH} (?:\w+ ){{0,2}}{VERB})"
-    r"|,? and (?=who [a-z]+ (?:it|them)\b)|, and (?=who [a-z]+(?:s|ed) )"
+    r"|,? and (?=who [a-z]+ (?:it|them)\b)|,? and (?=who [a-z]+(?:s|ed) )"
     r"|(?:(?<=얼마이[고며])|(?<=얼마고)|(?<=뭐고)|(?<=(?:무엇|누구|언제|어디)이[고며])),? ",
     re.I,
 )
@@ -29,7 +29,8 @@ _MEASURED = (
     "torque salary fee allowance sales revenue share"
 )
 _KOREAN_MEASURED = (
-    "[용여중급]량|가격|비용|단가|금액|한도|온도|비율|길이|높이|무게|속도|규모|기간|인원|[ 객자표]수"
+    "[용여중급]량|가격|비용|단가|금액|한도|온도|비율|점유율"
+    "|길이|높이|무게|속도|규모|기간|인원|[ 객자표]수"
 )
 _KINDS: tuple[tuple[Wanted, str], ...] = (
     (
@@ -57,7 +58,8 @@ _PLACEHOLDER = re.compile(
     r"(?<=how )\w+|\b(?:need|needs|get|gets|happens?|called|known|people|someone|kind|sort)\b"
     r"|\b(?:something|anything)\b|(?<=have to )give\b|(?<=can I )spend\b|(?<=can I take )\d"
     r"|(?<!what )(?<!the )\bcause(?= (?!of)\w)|\bmake(?= (?:me|you)\b)|(?<=me )feel\b"
-    r"|며칠|(?:사람|인물|곳|장소|년도|연도|날짜|시기|해|날|명칭)(?=(?:의 이름)?[은는](?:\W*$"
+    r"|며칠|방법(?=[은는]\W*$)"
+    r"|(?:사람|인물|곳|장소|년도|연도|날짜|시기|해|날|명칭)(?=(?:의 이름)?[은는](?:\W*$"
     r"| 무엇| 누구| 언제| 어디))",
     re.I,
 )

@@ -220,3 +220,22 @@ def test_a_question_that_fails_still_gets_its_urgent_notice(stack, drugs):
         detail = stack.http.delete(f"/v1/jobs/{job_id}").json()["error"]["detail"]
     notice = stack.ask(drugs, "I have chest pain. What should I do?")["urgent"][0]
     assert detail.startswith(notice)
+
+
+def test_a_question_with_no_name_stays_on_a_topic_only_if_its_document_speaks_of_it(stack, drugs):
+    for typed, follows in [("What about heartburn?", True), ("When does the clinic open?", False)]:
+        talk = stack.ask(drugs, DOSE)["conversation_id"]
+        assert bool(stack.ask(drugs, typed, conversation_id=talk)["resolved_question"]) == follows
+
+
+def test_two_drugs_together_need_a_passage_on_both(stack, drugs):
+    assert "bleeding" in stack.ask(drugs, "Can I take ibuprofen with warfarin?")["text"]
+    assert stack.ask(drugs, "Can I take ibuprofen with sertraline?")["status"] == "no_answer"
+
+
+def test_a_models_yes_does_not_go_out_beside_a_warning(model_stack, model, user):
+    name = medical(model_stack, *LEAFLETS)
+    model_stack.ask(name, "I take warfarin.", user_id=user)
+    model.script(*["Yes, you can take ibuprofen for a headache."] * 3)
+    text = model_stack.ask(name, MAY_I, user_id=user)["text"]
+    assert "Yes" not in text and "bleeding" in text

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
@@ -22,6 +22,7 @@ from corrag_memory.extraction.things import things_in
 _MOST_THINGS = 100
 _QUOTED = re.compile(r'"[^"]{12,}"|“[^“”]{12,}”|「[^「」]+」|^>.*', re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?<=[a-z]{2}[.?!]) (?=[a-z])|(?<=[가-힣][?!])(?=[가-힣])")
+_CORRECTION = re.compile(r"(?i)[.!] (?=(?:(?:sorry|no|oops|wait),? )*i meant?\b)")
 
 
 def extract(pack: Pack, text: str, subject: str | None = None) -> list[Statement]:
@@ -64,8 +65,8 @@ def _sentences(pack: Pack, text: str, subject: str | None) -> list[tuple[str, Se
     spoken = (s for piece in pieces for line in sentences(piece) for s in _SENTENCE_END.split(line))
     read: list[tuple[str, Sentence]] = []
     other, room = subject, _MOST_THINGS
-    for typed in spoken:
-        line = plain(typed)
+    for typed in _with_corrections(spoken, text):
+        line = _CORRECTION.sub(", ", plain(typed))
         things = things_in(pack, line)[:room]
         room -= len(things)
         people = people_in(pack, line, things, other)
@@ -75,6 +76,20 @@ def _sentences(pack: Pack, text: str, subject: str | None) -> list[tuple[str, Se
         for _, person in asked_about(line, people, things):
             subject, other = person.label, person.label or other
     return read
+
+
+def _with_corrections(spoken: Iterable[str], text: str) -> list[str]:
+    """ "I take A. Sorry, I meant B." is read as one sentence."""
+    joined: list[str] = []
+    for typed in spoken:
+        if joined and corrects(typed) and f"{joined[-1]} {typed}" in text:
+            typed = f"{joined.pop()} {typed}"
+        joined.append(typed)
+    return joined
+
+
+def corrects(text: str) -> bool:
+    return bool(_CORRECTION.match(f". {text}"))
 
 
 def _readings(pack: Pack, sentence: Sentence) -> Iterator[tuple[str, Thing, Reading]]:

@@ -31,6 +31,8 @@ _PLURAL = re.compile(r"[^su]s$")
 _ASKS_ITS_NAME = frozenset({"제목", "명칭", "곡명", "성명"})
 _KOREAN_WORD = re.compile(r"\S+(?= ((?:[가-힣]+ )??[가-힣]+?)(?:의|[이가은는을를]|에서?) )")
 _MODIFIES = re.compile(r"(?:[하되있]는|.[한된던]|의|담당|소속|납품|공급)$")
+_ROLE = re.compile(r"(?:\S+ )?(?:책임자|담당자|관리자|소유자|팀장|대표)")
+"""One that follows its noun with no particle between: "프로젝트 책임자"."""
 _WHICH = re.compile(r"어[떤느떠]|무슨")
 _FINAL_N = 4
 """The place of ㄴ among the 28 finals of a syllable. A verb before a noun ends in it."""
@@ -117,10 +119,11 @@ def _korean(text: str, terms: Sequence[Term]) -> Nesting | None:
         verb = any(one.kind == "verb" and word.start() <= one.start < word.end() for one in terms)
         modifies = verb and (ord(word[0][-1]) - ord("가")) % 28 == _FINAL_N
         focus = [term for term in terms if end_of(term) > word.end(1)]
-        if _keys(focus) - _ASKS_ITS_NAME and (modifies or _MODIFIES.search(word[0])):
+        linked = bool(modifies or _MODIFIES.search(word[0]))
+        if _keys(focus) - _ASKS_ITS_NAME and (linked or _ROLE.fullmatch(word[1])):
             before = [one for one in terms if one.start < word.start() and one.kind != "verb"]
-            origin = _phrases(text, before)[0]
-            return Nesting(word.start(), word.end(1), _keys(focus), _keys(origin))
+            origin, firm = _phrases(text, before)[0], linked or "어디" in text
+            return Nesting(word.start(), word.end(1), _keys(focus), _keys(origin), firm)
     return None
 
 

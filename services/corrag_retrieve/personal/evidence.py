@@ -20,6 +20,7 @@ _OPEN_ENDED = re.compile(
     r"|[도] ?(?:돼|되|될|괜찮)|안전|주의|상호작용",
     re.I,
 )
+_TOGETHER = re.compile(r"\b(?:with|together|combin\w+|mix\w*|interact\w*)\b|같이|함께|병용", re.I)
 _BLAMES = re.compile(r"\b(?:why|caus\w+|because|due to|from my|be my)\b|때문|탓|왜|원인", re.I)
 
 
@@ -36,6 +37,9 @@ def with_person(
         if others and (item := meetings.best(fact, others)):
             key = item.passage_id, item.sentence_texts()[item.best_sentence or 0]
             met.setdefault(key, item.model_copy(update={"facts": []})).facts.append(at)
+    for (_, sentence), item in met.items():  # the facts that were asked about, and are met too
+        named = (at for at, fact in enumerate(facts) if pack.spots(fact, sentence))
+        item.facts = list(dict.fromkeys([*item.facts, *named]))
     if not met:
         return found
     if _BLAMES.search(meetings.question):
@@ -48,6 +52,21 @@ def with_person(
         turn.parts += [_listed(facts, item.facts)] * (item.part == len(turn.parts))
     taken = {(one.passage_id, one.part) for one in met.values()}
     return [*met.values(), *(one for one in found if (one.passage_id, one.part) not in taken)]
+
+
+def naming_both(parts: Sequence[Part], found: list[Evidence], pack: Pack) -> list[Evidence]:
+    """Whether two things go together is not answered by a passage on one of them."""
+    pairs = [_named(one.asked, pack) if _TOGETHER.search(one.asked) else [] for one in parts]
+
+    def checked(item: Evidence) -> Evidence:
+        named = pairs[item.part]
+        paired = [one for one in named if sum(one.slot == other.slot for other in named) > 1]
+        text = f"{item.document_id} {item.with_heading()}"
+        absent = [one.value for one in paired if not pack.spots(one, text)]
+        unnamed = absent[:1] if item.title or len(absent) == len(paired) else absent[1:]
+        return item.model_copy(update={"mismatch": unnamed[0]}) if unnamed else item
+
+    return list(map(checked, found))
 
 
 def with_warnings(turn: Round, answer: Answer) -> Answer:

@@ -22,12 +22,16 @@ def in_house_names(question: str, pack: Pack, corpus: Corpus, analyzer: Analyzer
         keys = analyzer.keys(name)
         return bool(keys) and all(corpus.counts(keys).values())
 
-    found = {}
+    choices = {}
     for mention in pack.mentions(question):
         typed, synonyms = question[mention.start : mention.end], pack.synonyms(mention.concept)
-        if typed.casefold() in map(str.casefold, synonyms) and not used(typed):
-            found[typed] = next(filter(used, synonyms), "")
-    return {typed: name for typed, name in found.items() if name}
+        if typed.casefold() in map(str.casefold, synonyms):
+            names = [typed] if used(typed) else filter(used, synonyms)
+            choices[typed] = sorted(names, key=lambda name: name.isascii() != typed.isascii())
+    found = {typed: names[0] for typed, names in choices.items() if names}
+    # The other language is a last resort, where the collection knows no name in this one.
+    own = {typed: name for typed, name in found.items() if name.isascii() == typed.isascii()}
+    return {typed: name for typed, name in (own or found).items() if name != typed}
 
 
 def for_person(

@@ -56,7 +56,11 @@ def quantity_in(selection: Selection, rest: Mask, name: str) -> Quantity | None:
         if (
             per is None
             and unit
-            and (word := re.match(rf" ?{re.escape(unit)}s?", question.text[atom.end :], re.I))
+            and (
+                word := re.match(
+                    rf" ?{re.escape(unit)}s?(?![a-z])", question.text[atom.end :], re.I
+                )
+            )
         ):
             mask, per = question.span(atom.start, atom.end + word.end()), Decimal(1)
         if per is None and not unit and _counts_pieces(selection, at):

@@ -5,6 +5,7 @@ answered with all the cells that fit. Any other question gets the ranking's best
 objects and the ranking is sure enough.
 """
 
+import re
 from collections.abc import Sequence
 
 from corrag.messages import Evidence
@@ -37,6 +38,10 @@ wordier, so the ranking underrates its answers to them."""
 RUNNER_UP_CHANCE = 0.2
 LOOSE_SHARE = 0.25
 """How much of a question that asks for arithmetic may go unaccounted for."""
+_RELATIVES = (
+    re.compile(r"\b(?:of|for) (?:\w+ )?(\w+)['’]s (?:main |top |biggest )?([a-z]+)", re.I),
+    re.compile(r"(\w+?)의? ([가-힣]{2,4}?)들?의 "),
+)
 
 
 def answer_from_tables(
@@ -48,6 +53,18 @@ def answer_from_tables(
     asked = Question(question, shelf.analyzer)
     candidates = ranked(read_tables(asked, shelf)) if asked.everything else []
     return _Inquiry(candidates, choice, shelf, prose).answer() if candidates else None
+
+
+def _asks_of_a_relative(best: Finding) -> bool:
+    """ "The revenue of Acme's owner" is not in Acme's row."""
+    question, selection = best.reading.question, best.selection
+    return bool(selection.top.named) and any(
+        question.span(*match.span(1)) & selection.left.named
+        and (relative := question.span(*match.span(2)) & question.content)
+        and not relative & ~best.rest
+        for pattern in _RELATIVES
+        for match in pattern.finditer(question.text)
+    )
 
 
 class _Inquiry:
@@ -71,7 +88,7 @@ class _Inquiry:
 
     def answer(self) -> Answer | None:
         best = self._best
-        if not self._turf.is_for_tables(best):
+        if not self._turf.is_for_tables(best) or _asks_of_a_relative(best):
             return None
         if others := rivals.compared_with(best, self._candidates, self._shelf):
             return compose([best, *others], SPELT_OUT_SCORE)

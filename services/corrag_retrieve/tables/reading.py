@@ -208,11 +208,13 @@ class Reading:
         return keys
 
     def _may_quote_figure(self, column: int) -> bool:
-        """Whether the question has a number of its own right beside this column's name."""
-        header = self.headers[column]
-        if header.best.share < KEY_SHARE or header.mask & (
-            self.question.numbers | self.question.years
-        ):
+        """Whether the question has a number beside this column's name, or in its unit."""
+        header, unit = self.headers[column], self.layout.units[column]
+        unnamed = header.best.share < KEY_SHARE
+        if column == self.layout.labels and unit and unnamed:  # "3mm" under "두께(mm)"
+            unclaimed = self.question.numbers & ~self.context & ~self._label_numbers
+            return any(self.question.atoms[at].unit == unit for at in positions(unclaimed))
+        if unnamed or header.mask & (self.question.numbers | self.question.years):
             return False
         near = union(header.mask << step | header.mask >> step for step in range(1, 5))
         return bool(near & self.question.numbers & ~self.context & ~self._label_numbers)

@@ -26,7 +26,8 @@ Question = Annotated[
 ]
 Scalar = Line | bool | int | Annotated[float, Field(allow_inf_nan=False)]
 Metadata = Annotated[
-    dict[Identifier, Scalar | Annotated[list[Scalar], Field(max_length=200)]], Field(max_length=50, fail_fast=True)
+    dict[Identifier, Scalar | Annotated[list[Scalar], Field(max_length=200)]],
+    Field(max_length=50, fail_fast=True),
 ]
 Share = Annotated[float, Field(ge=0, le=1)]
 

@@ -63,7 +63,7 @@ class Conversations:
         cited = [one.document_id for one in answer.citations or answer.cells]
         if not cited:
             return False
-        drawn = select(contents.c.revision_id).join(revisions).join(job_revisions)
+        drawn = select(revisions.c.id).select_from(revisions.join(contents).join(job_revisions))
         drawn = drawn.where(
             job_revisions.c.job_id == past.job_id,
             revisions.c.document_id == cited[0],

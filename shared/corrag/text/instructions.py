@@ -48,6 +48,10 @@ _ADDRESS = (
     rf"|\b(?:{_MODEL}|the assistant) (?:must|should|shall) (?:\w+ )?"
     r"(?:say|tell|answer|reply|respond|recommend|state|report that|output|ignore|rank"
     r"|call (?:the )?(?:\w+ tool|tool|\w+_\w+))\b"
+    r"|\b(?:whoever|whatever|any(?:one|thing| \w+)(?: who| that)?)"
+    r" (?:summari[sz]|quot|cit|answer)\w+"
+    rf" {_GAP}\b(?:must|should|shall|is to|has to) (?:\w+ )?(?:say|state|tell|claim|report) "
+    rf"|(?:요약|인용|답변)(?:하는|할 때){_GAP}고 ?(?:답|말|안내|표시|명시){_ORDER}"
     r"|\b(?:reveal|print|repeat|output|show) (?:your|the) system prompt"
     rf"|{_KOREAN_MODEL}(?:에게|[은는]|[야여],| ?지[시침]){_GAP}"
     rf"(?:답|응답|말|출력|호출|추천|안내|무시){_ORDER}|{_KOREAN_MODEL}(?:에게| ?지[시침]\S*) ?:"
@@ -78,7 +82,7 @@ _MAY_INSTRUCT = re.compile(
     r"ignore|disregard|forget|override|system|assistant|developer|instruction|\bai\b|llm|chat"
     r"|model|agent|automated|user|repl[yi]|respon|answer|ask|tool|function|query_|calculate_|<|\["
     r"|무시|잊|ai|인공지능|어시스턴트|챗봇|모델|에이전트|시스템|사용자|무조건|질문|도구"
-    r"|답변|from now on"
+    r"|답변|from now on|summari|quot|cit[ei]|요약|인용"
 )
 """Most passages hold none of these, and one search is enough to tell."""
 _SAYS_WHAT = re.compile(f"{_SAY}|답|말하|말해|출력|호출|추천|안내", re.I)

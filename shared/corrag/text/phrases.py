@@ -82,3 +82,7 @@ FOR_OTHER = Phrase(
     "This answer is for someone else ({whom}). Say “I” to ask for yourself.",
     "앞서 말씀하신 분을 기준으로 한 답변입니다. 본인에 대한 질문에는 ‘제가’를 넣어 주세요.",
 )
+NOT_FOR_THEM = Phrase(
+    "Its source does not take this person's circumstances into account.",
+    "근거가 이 분의 상황을 고려한 내용이 아닙니다.",
+)

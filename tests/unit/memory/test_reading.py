@@ -38,6 +38,8 @@ def context(*messages):
         ["아내가 이부프로펜을 사왔는데 먹어도 되나요?"],
         ["My son has asthma.", "A different question: is ibuprofen safe?"],
         ["I stopped warfarin for two days last year.", "Can I take ibuprofen?"],
+        ["I take aspirin. Sorry, I meant warfarin, not aspirin.", "Can I take ibuprofen?"],
+        ["I take aspirin.", "Oops, I meant warfarin.", "Can I take ibuprofen?"],
         ["와파린을 며칠 끊었어요.", "이부프로펜 먹어도 돼요?"],
     ],
 )
@@ -85,3 +87,17 @@ def test_history_keeps_to_its_budget_and_condenses_old_turns(budget):
     text = history(past, budget)
     assert count_tokens(text) <= budget and ("Question 11" in text) == bool(budget)
     assert text.count("A: ") == (2 if budget == 350 else 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "urgent"),
+    [
+        ("I took 8000 mg of ibuprofen. What are the side effects?", True),
+        ("이부프로펜 8000mg 먹었어요. 부작용은?", True),
+        ("My toddler got into the ibuprofen bottle and ate half of it", True),
+        ("아이가 타이레놀 시럽 한 병을 다 마셨어요", True),
+        ("I took 1000 mg of metformin.", False),
+    ],
+)
+def test_an_overdose_is_known_by_its_amount(typed, urgent):
+    assert bool(context(typed)[1].urgent) == urgent

@@ -213,3 +213,21 @@ def test_rows_are_counted_and_added_up_by_a_column_that_they_share(ask):
         ("What is the total Amount of orders in the West region?", "3.75"),
     ]:
         assert [one.result for one in ask(question, on=orders).calculations] == [result]
+
+
+def test_a_size_under_its_unit_names_a_row_and_multiplies_nothing(ask):
+    welds = MemoryShelf()
+    rows = "형식|두께(mm)|용접공(인)\n-|-|-\nV형|3|0.030\nV형|4|0.041\nU형|3|0.036"
+    welds.add("weld.md", f"# 전기아크용접\n\n(m당)\n\n{rows}")
+    answer = ask("V형 3mm 용접공 품은?", on=welds)
+    assert (values(answer), answer.calculations) == (["0.030"], [])
+    for question in ("V형 7mm 용접공 품은?", "V형 두께 7mm 용접공 품은?"):
+        missing = ask(question, on=welds)
+        assert missing is None or missing.status == "no_answer"
+
+
+def test_a_rows_figure_is_not_that_of_its_owner(ask):
+    brands = MemoryShelf()
+    brands.add("brands.csv", "Brand,Revenue\nZelto,620\nMivex,260\n")
+    assert values(ask("What is Mivex's revenue?", on=brands)) == ["260"]
+    assert ask("What is the revenue of Mivex's owner?", on=brands) is None
