@@ -58,7 +58,8 @@ def make_app(service: str, url: str) -> Celery:
         accept_content=["json"],
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
-        broker_transport_options={"socket_timeout": SOCKET_SECONDS}
+        # An acknowledgement that Redis fails to record would cost a worker that slot for good.
+        broker_transport_options={"socket_timeout": SOCKET_SECONDS, "ack_emulation": False}
         | ({"socket_connect_timeout": SOCKET_SECONDS, "socket_keepalive": True} if tcp else {}),
         task_ignore_result=True,
         task_publish_retry_policy={"max_retries": 1},  # after that, the job's lease takes over
