@@ -13,7 +13,7 @@ from corrag.text.language import language_of
 from corrag.text.qualifiers import GROUPS, conflict, qualifiers
 from corrag.text.vocabulary import is_frame, is_korean, rarity
 from corrag_retrieve.analysis import Term
-from corrag_retrieve.fit.figures import wrong_kind
+from corrag_retrieve.fit.figures import has_wanted_figure, wrong_kind
 from corrag_retrieve.fit.wording import Setting, Wording
 from corrag_retrieve.question import Part
 
@@ -48,8 +48,10 @@ def uncovered(part: Part, setting: Setting, position: int) -> str | None:
     """The words of the question that this sentence is not about."""
     sentence, *earlier = reversed(setting.sentences[: position + 1])
     around = [*setting.headings, *setting.sentences, setting.opening]
-    if language_of(part.text) != setting.language and (unanchored := _unanchored(part, around)):
-        return unanchored
+    if language_of(part.text) != setting.language:
+        figureless = part.wanted == "figure" and not has_wanted_figure(part.text, sentence.text)
+        if unanchored := _unanchored(part, around) or (part.asked if figureless else None):
+            return unanchored
     if part.wanted not in ("figure", "other") or not measures(sentence.text):
         scopes = [sentence.text, " ".join([*(one.text for one in around), setting.nearby_text])]
         absent = (term.text for term in _indispensable(part) if not _is_near(term, around, setting))

@@ -58,7 +58,7 @@ def answer_from_tables(
 def _asks_of_a_relative(best: Finding) -> bool:
     """ "The revenue of Acme's owner" is not in Acme's row."""
     question, selection = best.reading.question, best.selection
-    return bool(selection.top.named) and any(
+    return bool(selection.top.mask) and any(
         question.span(*match.span(1)) & selection.left.named
         and (relative := question.span(*match.span(2)) & question.content)
         and not relative & ~best.rest

@@ -228,6 +228,7 @@ def test_a_size_under_its_unit_names_a_row_and_multiplies_nothing(ask):
 
 def test_a_rows_figure_is_not_that_of_its_owner(ask):
     brands = MemoryShelf()
-    brands.add("brands.csv", "Brand,Revenue\nZelto,620\nMivex,260\n")
+    brands.add("brands.csv", "Brand,Revenue,Share (%)\nZelto,620,28\nMivex,260,12\n")
     assert values(ask("What is Mivex's revenue?", on=brands)) == ["260"]
     assert ask("What is the revenue of Mivex's owner?", on=brands) is None
+    assert ask("What is the share of Zelto's competitors?", on=brands) is None
