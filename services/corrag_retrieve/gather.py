@@ -16,13 +16,14 @@ from corrag_retrieve.personal.meetings import Meetings
 from corrag_retrieve.personal.wording import for_person, in_house_names
 from corrag_retrieve.question import Part, read_question, whole_question
 from corrag_retrieve.rewriting import respellings, respelt, rewrites
+from corrag_retrieve.screening import screened
 from corrag_retrieve.search import Candidate, Searcher
 
 RERANKED = (12, 16, 24)
 """The most passages to rerank, by round: a retry looks further down."""
-_ALWAYS_RERANKED = 5
-_OUT_OF_REACH = 0.15
-"""The first round skips a passage whose fused score is this far behind the best."""
+_LEADERS = 5
+_LEADERS_REACH, _REACH = 0.3, 0.15
+"""The first round does not rerank a passage whose fused score is further behind the best."""
 
 
 def gather(turn: Round, searcher: Searcher, corpus: Corpus, pack: Pack) -> None:
@@ -63,10 +64,11 @@ def _rated(
     found = []
     for number, part in enumerate(parts):
         pool = candidates(searcher, corpus, [part.text, *[turn.query] * retry], depth)
-        pool = pool if retry else contenders(pool)
+        close = pool if retry else contenders(pool)
         rated = mark_disputes(
-            part, Assessor(searcher, corpus, part).assess(pool), searcher.analyzer
+            part, Assessor(searcher, corpus, part).assess(close), searcher.analyzer
         )
+        rated += [one.stored.evidence for one in screened(pool[len(close) : _LEADERS])]
         found += [item.model_copy(update={"part": number, "wanted": part.wanted}) for item in rated]
     return found
 
@@ -94,8 +96,11 @@ def candidates(
 
 
 def contenders(pool: Sequence[Candidate]) -> list[Candidate]:
-    close = [one for one in pool[_ALWAYS_RERANKED:] if one.fused >= pool[0].fused - _OUT_OF_REACH]
-    return [*pool[:_ALWAYS_RERANKED], *close]
+    return [
+        one
+        for at, one in enumerate(pool)
+        if one.fused >= pool[0].fused - (_LEADERS_REACH if at < _LEADERS else _REACH)
+    ]
 
 
 def _merged(found: Sequence[Evidence], earlier: Sequence[Evidence], floor: float) -> list[Evidence]:

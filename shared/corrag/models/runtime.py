@@ -36,7 +36,9 @@ class Encoder:
         self._tokenizer.enable_truncation(self.card.max_tokens)
         self._tokenizer.encode_special_tokens = True  # "</s>" in a document stays text
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        # Claims come one at a time, so each gets several cores. Waiting threads must not spin.
+        options.intra_op_num_threads = min(_CORES, 4) if spec.task == "entail" else 1
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_cpu_mem_arena = False
         options.log_severity_level = 3
         # Without VNNI, x86's fast int8 products overflow, and every claim comes out as entailed.
