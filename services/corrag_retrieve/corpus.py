@@ -48,7 +48,7 @@ class Corpus:
     def _where(self) -> Where:
         wanted = selection(self.scope.filter)
         in_transit = select(revisions.c.id).where(revisions.c.state.in_(["parsed", "removed"]))
-        hidden = {row.id for row in self._all(in_transit.where(self._here))}
+        hidden = {row.id for row in self.database.rows(in_transit.where(self._here))}
         hidden |= self._out_of_force(wanted.as_of) if wanted.as_of else set()
         groups = self.scope.groups
         admitted = [] if groups is None else [group_labels(["", *groups])]
@@ -65,7 +65,8 @@ class Corpus:
             borne = indexed_labels(row.document_id, row.metadata, row.routes) if wanted else []
             return row.id not in hidden and not any(one.isdisjoint(borne) for one in wanted)
 
-        return {row.id: row.document_id for row in self._all(query.where(*named)) if selected(row)}
+        rows = self.database.rows(query.where(*named))
+        return {row.id: row.document_id for row in rows if selected(row)}
 
     def on_route(self, route: str | None) -> "Corpus":
         """Narrowed to the documents of that route, and those that have none."""
@@ -117,11 +118,12 @@ class Corpus:
         return self._totals(terms.c.word, near, edge)
 
     def has_tables(self) -> bool:
-        return bool(self._all(select(tables.c.table_id).join(revisions).where(self._here).limit(1)))
+        query = select(tables.c.table_id).join(revisions).where(self._here)
+        return bool(self.database.rows(query.limit(1)))
 
     def _totals(self, column: Any, *conditions: Any) -> dict[str, int]:
         query = select(column, func.sum(terms.c.passages)).where(self._known, *conditions)
-        return dict(self._all(query.group_by(column)))
+        return dict(self.database.rows(query.group_by(column)))
 
     def _out_of_force(self, day: date) -> set[int]:
         """A document that the request may not read replaces nothing."""
@@ -129,9 +131,9 @@ class Corpus:
         live = live.add_columns(*revisions.c["audience", "writer_groups"])
         live = live.where(self._here, revisions.c.state.in_(LIVE))
         marked = revisions.c.supersedes.is_not(None) | (revisions.c.effective_date > day)
-        rows = self._all(live.where(marked))
+        rows = self.database.rows(live.where(marked))
         if named := {name for row in rows for name in row.supersedes or ()}:
-            rows += self._all(live.where(revisions.c.document_id.in_(named)))
+            rows += self.database.rows(live.where(revisions.c.document_id.in_(named)))
         return out_of_force([_edition(row) for row in rows], day)
 
     def _load(self, *conditions: Any) -> list[Stored]:
@@ -147,12 +149,8 @@ class Corpus:
                 row.table_id,
                 row.terms or [],
             )
-            for row in self._all(query)
+            for row in self.database.rows(query)
         ]
-
-    def _all(self, query: Any) -> list[Any]:
-        with self.database.read() as connection:
-            return list(connection.execute(query))
 
 
 def _edition(row: Any) -> Edition:

@@ -69,7 +69,7 @@ class Names:
 
     def _rows(self, *conditions: Any) -> list[Any]:
         query = select(graph_names).filter_by(collection_id=self._corpus.scope.collection_id)
-        rows = self._all(query.where(*conditions).limit(_MOST_ROWS))
+        rows = self._corpus.database.rows(query.where(*conditions).limit(_MOST_ROWS))
         self.truncated |= len(rows) == _MOST_ROWS
         seen = self._visible({row.revision_id for row in rows})
         rows = [row for row in rows if row.revision_id in seen]
@@ -90,11 +90,7 @@ class Names:
             revisions.c.document_id.in_({row.source for row in rows}),
             revisions.c.state.in_([*LIVE, "removed"]),
         )
-        held = {row.id: row.document_id for row in self._all(query)}
+        held = {row.id: row.document_id for row in self._corpus.database.rows(query)}
         deleted = {row.source for row in rows if row.source_deleted}
         shown = {held[one] for one in self._visible(held)}
         return deleted.union(held.values()) - shown
-
-    def _all(self, query: Any) -> list[Any]:
-        with self._corpus.database.read() as connection:
-            return list(connection.execute(query))

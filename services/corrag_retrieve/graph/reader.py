@@ -94,7 +94,7 @@ class Graph:
         """The next subjects, in the order of their keys, be they visible or not."""
         key = graph_facts.c.subject_key
         query = select(key).distinct().where(self._here, key > after).order_by(key).limit(limit)
-        return [row.subject_key for row in self._all(query)]
+        return [row.subject_key for row in self._database.rows(query)]
 
     def edges(self, links: Sequence[Link]) -> list[Edge]:
         """Each with its value, read from the cell or the passage that it points to."""
@@ -103,7 +103,7 @@ class Graph:
         self.names.load(key for one in links for key in (one.subject_key, one.object_key) if key)
         query = select(*revisions.c["id", "document_id", "title", "effective_date"])
         query = query.where(revisions.c.id.in_({one.revision_id for one in links}))
-        owners = {row.id: row for row in self._all(query)}
+        owners = {row.id: row for row in self._database.rows(query)}
         texts = self._passages(one for one in links if not one.table_id)
         edges = []
         for link in links:
@@ -144,7 +144,8 @@ class Graph:
             passages.c.revision_id.in_({one for one, _ in places}),
             tuple_(passages.c.revision_id, passages.c.position).in_(places),
         )
-        return {(row.revision_id, row.position): row for row in self._all(query)} if places else {}
+        rows = self._database.rows(query) if places else []
+        return {(row.revision_id, row.position): row for row in rows}
 
     def _at(self, end: Any, keys: Collection[str]) -> list[Any]:
         self.names.load(keys)
@@ -158,13 +159,9 @@ class Graph:
         ]
 
     def _limited(self, query: Any, limit: int) -> list[Any]:
-        rows = self._all(query.limit(limit + 1))
+        rows = self._database.rows(query.limit(limit + 1))
         self._cut |= len(rows) > limit
         return rows[:limit]
-
-    def _all(self, query: Any) -> list[Any]:
-        with self._database.read() as connection:
-            return list(connection.execute(query))
 
 
 def _table(database: Database, revision_id: int, table_id: str) -> Table | None:

@@ -51,7 +51,7 @@ class Conversations:
         own = select(jobs.c.created).filter_by(id=ask.job_id).correlate(None).scalar_subquery()
         query = select(jobs, turns).join(turns).where(jobs.c.created <= own)
         query = query.where(*_of(ask.scope, ask.owner, ask.conversation_id))
-        rows = self._all(query.order_by(jobs.c.created.desc()).limit(limit))
+        rows = self._database.rows(query.order_by(jobs.c.created.desc()).limit(limit))
         return [
             Past(row.id, asked.question, _note(row), _answer(row))
             for row, asked in _visible(rows[::-1], ask.scope)
@@ -69,7 +69,7 @@ class Conversations:
             revisions.c.document_id == cited[0],
             *(contents.c.text.icontains(word, autoescape=True) for word in words),
         )
-        return bool(self._all(drawn.limit(1)))
+        return bool(self._database.rows(drawn.limit(1)))
 
     def summaries(
         self, scope: Scope, owner: str, offset: int = 0, limit: int | None = None
@@ -89,13 +89,15 @@ class Conversations:
                 title=asked.question[:_TITLE_CHARACTERS],
                 updated_at=datetime.fromtimestamp(row.last, UTC),
             )
-            for row, asked in _visible(self._all(query.order_by(span.c.last.desc())), scope)
+            for row, asked in _visible(
+                self._database.rows(query.order_by(span.c.last.desc())), scope
+            )
         ]
 
     def turns(self, scope: Scope, owner: str, conversation_id: str) -> list[Turn]:
         query = select(jobs, ratings.c.rating).outerjoin(ratings).order_by(jobs.c.created)
         query = query.where(*_of(scope, owner, conversation_id))
-        if not (found := _visible(self._all(query), scope)):
+        if not (found := _visible(self._database.rows(query), scope)):
             raise NotFound("There is no such conversation.")
         return [
             Turn(
@@ -114,10 +116,6 @@ class Conversations:
         with self._database.write() as connection:
             connection.execute(delete(jobs).where(jobs.c.id.in_(ids)))
         self._database.drop_journal()
-
-    def _all(self, query: Any) -> list[Any]:
-        with self._database.read() as connection:
-            return list(connection.execute(query))
 
 
 def record(connection: Connection, job_id: str, note: Note) -> bool:

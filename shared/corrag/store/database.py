@@ -70,6 +70,10 @@ class Database:
     def read(self) -> Connection:
         return self.engine.connect()
 
+    def rows(self, query: Any) -> list[Any]:
+        with self.read() as connection:
+            return list(connection.execute(query))
+
     @contextmanager
     def write(self, patient: bool = False) -> Iterator[Connection]:
         """`patient` lifts PostgreSQL's time limits, for a statement that rewrites a whole table."""

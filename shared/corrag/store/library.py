@@ -27,7 +27,7 @@ class Library:
         query = (
             self._live(collection_id).order_by(revisions.c.document_id).offset(offset).limit(limit)
         )
-        return [schemas.DocumentSummary(**_summary(row)) for row in self._all(query)]
+        return [schemas.DocumentSummary(**_summary(row)) for row in self._database.rows(query)]
 
     def document(self, collection_id: int, document_id: str) -> schemas.Document:
         row = self._revision(collection_id, document_id, contents.c.text)
@@ -47,7 +47,7 @@ class Library:
         query = select(passages.c.section, passages.c.table_id).order_by(passages.c.position)
         query = query.filter_by(revision_id=self._revision(collection_id, document_id).id)
         found: dict[tuple[str, ...], dict[str, None]] = {}
-        for section, table_id in self._all(query):
+        for section, table_id in self._database.rows(query):
             found.setdefault(tuple(section), {}).update({table_id: None} if table_id else {})
         return [
             schemas.Section(document_id=document_id, path=list(path), table_ids=list(table_ids))
@@ -56,7 +56,7 @@ class Library:
 
     def _revision(self, collection_id: int, document_id: str, *columns: Any) -> Any:
         query = self._live(collection_id).join(contents).add_columns(*columns)
-        rows = self._all(query.where(revisions.c.document_id == document_id))
+        rows = self._database.rows(query.where(revisions.c.document_id == document_id))
         if not rows:
             raise NotFound(f"There is no document {document_id!r} in this collection.")
         return rows[0]
@@ -64,10 +64,6 @@ class Library:
     def _live(self, collection_id: int) -> Any:
         live = (revisions.c.collection_id == collection_id, revisions.c.state.in_(LIVE))
         return select(revisions).where(*live, readable(self._groups))
-
-    def _all(self, query: Any) -> list[Any]:
-        with self._database.read() as connection:
-            return list(connection.execute(query))
 
 
 def _summary(row: Any) -> dict[str, Any]:
