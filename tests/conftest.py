@@ -1,8 +1,18 @@
 import pytest
 
+from corrag.store.database import Database
 from support.chat_server import ChatServer
 from support.collector import Collector
 from support.stack import Stack
+
+
+@pytest.fixture(scope="session")
+def records(tmp_path_factory):
+    """A database with no services around it. Tests keep apart by tenant."""
+    database = Database(f"sqlite:///{tmp_path_factory.mktemp('records') / 'corrag.db'}")
+    database.migrate()
+    yield database
+    database.engine.dispose()
 
 
 @pytest.fixture(scope="session")

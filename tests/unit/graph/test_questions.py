@@ -44,12 +44,12 @@ Cirrus,2024,3,12.0"""
 
 
 @pytest.fixture(scope="module")
-def graph(graph_database):
-    records = GraphRecords(graph_database, "questions")
-    records.add("facts.csv", FACTS)
-    records.add("ranks.csv", RANKS)
-    records.add("guide.md", "# Field Guide\n\n## Setup\n\nPlug it in.\n\n## Care\n\nKeep it dry.")
-    return records
+def graph(records):
+    made = GraphRecords(records, "questions")
+    made.add("facts.csv", FACTS)
+    made.add("ranks.csv", RANKS)
+    made.add("guide.md", "# Field Guide\n\n## Setup\n\nPlug it in.\n\n## Care\n\nKeep it dry.")
+    return made
 
 
 @pytest.mark.parametrize(

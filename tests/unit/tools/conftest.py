@@ -1,6 +1,5 @@
 import pytest
 
-from corrag.store.database import Database
 from support.workbench import Workbench
 
 BRANDS = """Brand,Year,Rank,Sales
@@ -10,14 +9,6 @@ Alpha,2024,2,"1,000"
 Beta,2024,1,"1,500"
 Total,,,"4,600"
 """
-
-
-@pytest.fixture(scope="session")
-def records(tmp_path_factory):
-    database = Database(f"sqlite:///{tmp_path_factory.mktemp('tools') / 'corrag.db'}")
-    database.migrate()
-    yield database
-    database.engine.dispose()
 
 
 @pytest.fixture
